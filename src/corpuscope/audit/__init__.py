@@ -1,0 +1,1 @@
+"""The audit: how a classifier depends on the size, split and labels of its data."""

@@ -1,0 +1,59 @@
+"""BERT's forward pass in NumPy, for models published as safetensors. It spares users PyTorch."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy.special import ndtr, softmax
+
+from corpuscope.encoders.pooling import Encode, mean_pooled
+from corpuscope.errors import InputError
+
+
+def load(folder: Path, max_tokens: int) -> Encode:
+    config = json.loads((folder / "config.json").read_text())
+    design = (
+        config.get("model_type"),
+        config.get("hidden_act"),
+        config.get("position_embedding_type", "absolute"),
+    )
+    if design != ("bert", "gelu", "absolute"):
+        raise InputError(f"{folder}: only plain BERT models load from safetensors. Export this one to ONNX.")
+    weights = {
+        name.removeprefix("bert."): value for name, value in load_file(folder / "model.safetensors").items()
+    }
+
+    def dense(states: np.ndarray, name: str) -> np.ndarray:
+        return states @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def normalise(states: np.ndarray, name: str) -> np.ndarray:
+        spread = np.sqrt(states.var(axis=1, keepdims=True) + config["layer_norm_eps"])
+        standard = (states - states.mean(axis=1, keepdims=True)) / spread
+        return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
+
+    def attend(states: np.ndarray, name: str) -> np.ndarray:
+        query, key, value = (
+            dense(states, f"{name}.{part}")
+            .reshape(len(states), config["num_attention_heads"], -1)
+            .swapaxes(0, 1)
+            for part in ("query", "key", "value")
+        )
+        attention = softmax(query @ key.swapaxes(1, 2) * query.shape[2] ** -0.5, axis=2)
+        return (attention @ value).swapaxes(0, 1).reshape(states.shape)
+
+    def token_states(ids: np.ndarray) -> np.ndarray:
+        states = weights["embeddings.word_embeddings.weight"][ids]
+        states = states + weights["embeddings.position_embeddings.weight"][: len(ids)]
+        states = normalise(states + weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        for index in range(config["num_hidden_layers"]):
+            layer = f"encoder.layer.{index}"
+            context = dense(attend(states, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
+            states = normalise(states + context, f"{layer}.attention.output")
+            inner = dense(states, f"{layer}.intermediate.dense")
+            states = normalise(
+                states + dense(inner * ndtr(inner), f"{layer}.output.dense"), f"{layer}.output"
+            )
+        return states
+
+    return mean_pooled(folder, min(max_tokens, config["max_position_embeddings"]), token_states)

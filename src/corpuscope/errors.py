@@ -1,0 +1,29 @@
+"""Failures that the user can act on. They are shown as one line, without a traceback."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class InputError(Exception):
+    """A file, a setting or the machine stops the run. The message gives the place and a remedy."""
+
+
+class DamagedFileError(InputError):
+    """A file that the workflow made is unreadable. It has been removed, so a rerun rebuilds it."""
+
+
+def discard(path: Path, problem: str = "is damaged") -> DamagedFileError:
+    """Remove one of the workflow's own files and return the error that says so."""
+    path.unlink(missing_ok=True)
+    return DamagedFileError(f"{path} {problem} and was removed. Run the same command again to rebuild it.")
+
+
+def quoted(value: object, width: int = 60) -> str:
+    """A user's value as it appears in a message: short, in quotes and on one line."""
+    text = " ".join(str(value).split())
+    return repr(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def listing(values: Iterable[object], most: int = 12) -> str:
+    names = [quoted(value) for value in values]
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,0 +1,1 @@
+"""Pinned public files, and how they reach this machine."""

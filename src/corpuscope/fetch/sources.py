@@ -1,0 +1,59 @@
+"""The pinned files behind each built-in data set."""
+
+import csv
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote, unquote, urlsplit
+
+from corpuscope.files import sha256
+from corpuscope.locations import WORKFLOW
+
+
+@dataclass(frozen=True)
+class Source:
+    url: str
+    sha256: str = ""
+    git_blob_id: str = ""
+
+    @property
+    def mirror_path(self) -> PurePosixPath:
+        """The file's place in a mirror: host, then the decoded path."""
+        parts = urlsplit(self.url)
+        return PurePosixPath(parts.netloc + unquote(parts.path))
+
+    def matches(self, file: Path) -> bool:
+        """Whether `file` has the pinned content. With nothing pinned, any file does."""
+        if not file.is_file():
+            return False
+        if self.sha256:
+            return sha256(file) == self.sha256
+        return not self.git_blob_id or git_blob_id(file.read_bytes()) == self.git_blob_id
+
+
+def git_blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
+
+
+def pinned(dataset: str) -> list[Source]:
+    return [_source(row) for row in _table() if row["dataset"] == dataset]
+
+
+def statint(term: str) -> Source:
+    """A term's zip. A term outside the table is pinned by the commit alone."""
+    rows = [row for row in _table() if row["dataset"] == "statint"]
+    path = "_".join(term.lower().split()) + ".zip"
+    unlisted = rows[0] | {"path": path, "sha256": "", "git_blob_id": ""}
+    return _source(next((row for row in rows if row["path"] == path), unlisted))
+
+
+def _source(row: dict[str, str]) -> Source:
+    url = f"https://raw.githubusercontent.com/{row['repository']}/{row['commit']}/{quote(row['path'])}"
+    return Source(url, row["sha256"], row["git_blob_id"])
+
+
+@cache
+def _table() -> list[dict[str, str]]:
+    with (WORKFLOW / "resources" / "sources.tsv").open(encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))

@@ -1,0 +1,1 @@
+"""The paper's classifier: one hidden ReLU layer and a softmax, trained with Adam."""

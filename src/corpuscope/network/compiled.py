@@ -1,0 +1,88 @@
+"""The default trainer: Keras's arithmetic, compiled for one shape of network."""
+
+import numpy as np
+
+from corpuscope.network import kernels
+from corpuscope.network.design import BETA_1, BETA_2, LEARNING_RATE, Fitted, Settings, Task, Weights
+from corpuscope.network.jit import FLOAT, INT, LANES, Program
+from corpuscope.network.layer import Layer, aligned_zeros
+
+# Keras rounds the betas to float32 before it raises them to the step number.
+_BETA_1, _BETA_2 = float(np.float32(BETA_1)), float(np.float32(BETA_2))
+
+
+class Network:
+    def __init__(self, task: Task, batch_size: int, cpu: tuple[str, str] | None = None) -> None:
+        start = task.start
+        if task.vectors.shape[1] != len(start.hidden_kernel) or len(task.labels) != len(task.vectors):
+            raise ValueError("vectors, labels and weights do not fit together")
+        if len(start.hidden_bias) % LANES:
+            raise ValueError(f"the number of hidden units must be a multiple of {LANES}")
+        self.batch_size, self.steps = batch_size, 0
+        self.vectors = np.ascontiguousarray(task.vectors, dtype=np.float32)
+        self.labels = np.ascontiguousarray(task.labels, dtype=np.int64)
+        self.rows = np.zeros(batch_size, np.int64)
+        self.hidden = Layer(start.hidden_kernel, start.hidden_bias, batch_size)
+        self.output = Layer(start.output_kernel, start.output_bias, batch_size)
+        self.logits = aligned_zeros(len(self.output.inputs), self.output.width)
+        self.transposed = aligned_zeros(self.output.width, self.hidden.width + LANES)
+        self.program = self._program()
+        self.code = self.program.compile(cpu)
+
+    def _program(self) -> Program:
+        program = Program()
+        with program.define("forward", INT) as f:
+            (count,) = f.arguments
+            kernels.gather(f, self.vectors, self.rows, self.hidden, count)
+            kernels.forward(f, self.hidden, self.output.inputs, count, relu=True)
+            kernels.forward(f, self.output, self.logits, count, relu=False)
+        with program.define("learn", INT, FLOAT) as f:
+            count, rate = f.arguments
+            kernels.loss_gradient(f, self.output, self.logits, self.labels, self.rows, count)
+            kernels.backward(f, self.output, self.hidden, self.transposed, count)
+            kernels.update(f, self.output, count, rate)
+            kernels.update(f, self.hidden, count, rate)
+        return program
+
+    def _batches(self, rows: np.ndarray) -> list[np.ndarray]:
+        # The compiled code checks no bounds.
+        if len(rows) and not 0 <= rows.min() <= rows.max() < len(self.vectors):
+            raise IndexError("row number outside the vectors")
+        return [rows[start : start + self.batch_size] for start in range(0, len(rows), self.batch_size)]
+
+    def _forward(self, batch: np.ndarray) -> None:
+        self.rows[: len(batch)] = batch
+        self.code["forward"](len(batch))
+
+    def train_epoch(self, rows: np.ndarray) -> None:
+        for batch in self._batches(rows):
+            self.steps += 1
+            self._forward(batch)
+            rate = LEARNING_RATE * (1 - _BETA_2**self.steps) ** 0.5 / (1 - _BETA_1**self.steps)
+            self.code["learn"](len(batch), rate)
+
+    def predict(self, rows: np.ndarray) -> np.ndarray:
+        predicted = [np.empty(0, np.int64)]
+        for batch in self._batches(rows):
+            self._forward(batch)
+            predicted.append(self.logits[: len(batch), : self.output.fan_out].argmax(axis=1))
+        return np.concatenate(predicted)
+
+    def weights(self) -> Weights:
+        return Weights(*self.hidden.kernel_and_bias(), *self.output.kernel_and_bias())
+
+
+def train(task: Task, settings: Settings) -> Fitted:
+    network = Network(task, settings.batch_size)
+    layers = (network.hidden, network.output)
+    most_correct, best_epoch, best = -1, 0, []
+    for epoch, rows in enumerate(task.epochs(), start=1):
+        network.train_epoch(rows)
+        correct = int((network.predict(task.validation) == task.labels[task.validation]).sum())
+        if correct > most_correct or not len(task.validation):
+            most_correct, best_epoch, best = correct, epoch, [layer.weights.copy() for layer in layers]
+        if epoch == settings.max_epochs or epoch - best_epoch >= settings.patience:
+            break
+    for layer, weights in zip(layers, best, strict=True):
+        layer.weights[:] = weights
+    return Fitted(network.weights(), network.predict(task.test), epoch)

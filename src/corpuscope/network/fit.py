@@ -1,0 +1,35 @@
+"""The one routine that fits and predicts."""
+
+from importlib import import_module
+
+import numpy as np
+
+from corpuscope.network.design import Fitted, Settings, Task, glorot_start
+
+# Imported on use: TensorFlow takes longer to start than a compiled fit takes to finish.
+TRAINERS = {"compiled": "corpuscope.network.compiled", "keras": "corpuscope.network.keras_reference"}
+
+
+def make_task(
+    vectors: np.ndarray,
+    train: np.ndarray,
+    train_labels: np.ndarray,
+    test: np.ndarray,
+    *,
+    classes: int,
+    settings: Settings,
+    random: np.random.Generator,
+) -> Task:
+    """Draw the starting weights and the validation rows. Test labels never come in here."""
+    start = glorot_start(vectors.shape[1], settings.hidden_units, classes, random)
+    labels = np.full(len(vectors), -1)
+    labels[train] = train_labels
+    shuffled = random.permutation(train)
+    held_out = min(round(settings.validation_share * len(train)), len(train) - 1)
+    return Task(
+        vectors, labels, shuffled[held_out:], shuffled[:held_out], test, start, int(random.integers(2**63))
+    )
+
+
+def fit(task: Task, settings: Settings) -> Fitted:
+    return import_module(TRAINERS[settings.trainer]).train(task, settings)

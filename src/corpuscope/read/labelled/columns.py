@@ -1,0 +1,99 @@
+"""Find the text, label, document and id columns by their usual names."""
+
+from corpuscope.errors import InputError, listing
+from corpuscope.read.labelled.model import Choices
+from corpuscope.read.tables.table import Table, column_key
+
+# For each role: names that settle it, then names that count only when none of those is there.
+USUAL_NAMES = {
+    "text": (
+        {"text", "sentence", "sentencetext", "texts", "sentences", "utterance", "texte", "texto", "satz"},
+        {"content", "body", "data", "review", "tweet", "message", "comment", "question", "query", "abstract"}
+        | {"paragraph", "passage", "clause", "provision", "sent", "phrase"},
+    ),
+    "label": (
+        {"label", "labels", "class", "category", "classe", "klasse", "kategorie", "etiqueta"},
+        {"target", "tag", "role", "rhetoricalrole", "rhetrole", "intent", "sentiment", "topic", "annotation"}
+        | {"code", "labeltext", "labelname", "classname", "gold", "goldlabel", "y", "choice"},
+    ),
+    "document": (
+        {"document", "documentid", "doc", "docid", "documentname", "docname", "dokument", "documento"},
+        {"case", "caseid", "casename", "file", "filename", "fileid", "paperid", "articleid", "decision"}
+        | {
+            "decisionid",
+            "judgment",
+            "judgmentid",
+            "opinionid",
+            "contractid",
+            "conversationid",
+            "group",
+            "groupid",
+        },
+    ),
+    "id": ({"id"}, {"sentenceid", "sentid", "rowid", "textid", "uid", "uuid", "idx", "taskid", "itemid"}),
+    "annotator": (
+        {"annotator", "annotatorid"},
+        {"coder", "coderid", "rater", "raterid", "worker", "workerid", "labeller", "labeler", "completedby"},
+    ),
+}
+# What annotation tools add to their exports; none of it is the label.
+BOOKKEEPING = {"annotationid", "leadtime", "createdat", "updatedat", "comments", "agreement", "state"}
+NO_COLUMN = "none"
+
+
+def header_names(choices: Choices) -> set[str]:
+    given = [choices.text, choices.document, choices.id, choices.label, *(choices.label or "").split(",")]
+    usual = {name for tiers in USUAL_NAMES.values() for tier in tiers for name in tier}
+    return usual | {column_key(name) for name in given if name}
+
+
+def choose(table: Table, choices: Choices, *, labelled: bool) -> tuple[dict[str, str | None], list[str]]:
+    """The column for each role but the label, and the label columns (one for each annotator)."""
+    given = {"text": choices.text, "document": choices.document, "id": choices.id}
+    chosen: dict[str, str | None] = {
+        role: None if name == NO_COLUMN and role != "text" else table.find(name)
+        for role, name in given.items()
+        if name is not None
+    }
+    labels = _given_labels(table, choices.label) if labelled and choices.label else []
+    for role in ("text", "document", "id", "annotator"):
+        if role not in chosen:
+            chosen[role] = _by_usual_name(table, role, taken={*chosen.values(), *labels})
+    if chosen["text"] is None:
+        raise _unclear(table, "text", table.columns)
+    if labelled and not labels:
+        labels = [_by_usual_name(table, "label", taken=set(chosen.values())) or _only_other(table, chosen)]
+    if chosen["text"] in labels:
+        raise InputError(
+            f"{table.name}: the text and the label are the same column. Choose another with --label."
+        )
+    return chosen, labels
+
+
+def _given_labels(table: Table, name: str) -> list[str]:
+    return [table.find(part) for part in ([name] if name in table.columns else name.split(","))]
+
+
+def _by_usual_name(table: Table, role: str, taken: set[str | None]) -> str | None:
+    for names in USUAL_NAMES[role]:
+        candidates = [column for column in table.named(names) if column not in taken]
+        if len(candidates) > 1 and role != "annotator":
+            raise _unclear(table, role, candidates)
+        if candidates:
+            return candidates[0]
+    return None
+
+
+def _only_other(table: Table, chosen: dict[str, str | None]) -> str:
+    """Label Studio names the label column after its control, so it is found by exclusion."""
+    others = [c for c in table.columns if c not in chosen.values() and column_key(c) not in BOOKKEEPING]
+    if len(others) != 1:
+        raise _unclear(table, "label", others or table.columns)
+    return others[0]
+
+
+def _unclear(table: Table, role: str, candidates: list[str]) -> InputError:
+    return InputError(
+        f"{table.name}: cannot tell which column is the {role}. Name it with --{role} "
+        f"(`{role}:` in a config); candidates: {listing(candidates, 30)}."
+    )

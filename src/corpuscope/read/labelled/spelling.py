@@ -1,0 +1,48 @@
+"""Which spellings are one label, and which cells hold several."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from corpuscope.errors import listing, quoted
+
+
+def label_key(label: str) -> str:
+    """`Facts` and `facts ` are one label, as are `1` and a spreadsheet's `1.0`."""
+    key = " ".join(unicodedata.normalize("NFC", label).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", key)
+
+
+def natural_key(text: str) -> list[str | int]:
+    """Sorts `s2` before `s10`."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]{1,18})", text))]
+
+
+def split_joined(label: str, keys: Collection[str]) -> list[str]:
+    """Split `a#b` or `a; b` where the parts are labels in their own right. `C#` stays whole."""
+    for separator in "#;|,":
+        parts = [part.strip() for part in label.split(separator)]
+        if len(parts) > 1 and all(parts) and label_key(label) != label_key(parts[0]):
+            known = [label_key(part) in keys for part in parts]
+            if all(known) or (separator == "#" and " #" not in label and not parts[-1].isdigit()):
+                return parts
+    return [label]
+
+
+def unify(counts: Counter[str]) -> tuple[dict[str, str], list[str]]:
+    """Map each spelling to the commonest one of its label, with a note for each merge."""
+    spellings = defaultdict(list)
+    for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], len(spelling), spelling)):
+        spellings[label_key(spelling)].append(spelling)
+    names, notes = {}, []
+    for key, variants in sorted(spellings.items()):
+        name = (
+            key
+            if re.fullmatch(r"-?\d+", key)
+            else " ".join(unicodedata.normalize("NFC", variants[0]).split())
+        )
+        names |= dict.fromkeys(variants, name)
+        if len(variants) > 1:
+            notes.append(f"The spellings {listing(variants)} were merged into the label {quoted(name)}.")
+    return names, notes

@@ -1,0 +1,92 @@
+"""Annotations from the rows of a table."""
+
+import ast
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from corpuscope.errors import InputError
+from corpuscope.read.labelled import columns, tools
+from corpuscope.read.labelled.model import Annotation, Choices, FileReading
+from corpuscope.read.source import SourceFile
+from corpuscope.read.tables import read_table
+from corpuscope.read.tables.table import Table, cell_text
+
+
+def read(source: SourceFile, choices: Choices, *, labelled: bool, id_prefix: str) -> FileReading:
+    table = read_table(source, columns.header_names(choices), choices.sheet)
+    if tools.is_label_studio(table):
+        table, choices = tools.flatten_label_studio(table, choices.label), replace(choices, label="label")
+    elif tools.is_prodigy(table):
+        table, choices = tools.flatten_prodigy(table), replace(choices, label=choices.label or "label")
+    if not table.rows:
+        raise InputError(f"{table.name}: no rows below the header. Export it again.")
+    chosen, label_columns = columns.choose(table, choices, labelled=labelled)
+    shown = {role: chosen[role] for role in ("text", "document", "id", "annotator")}
+    shown["label"] = ",".join(label_columns) or None
+    annotations = _annotations(table, chosen, label_columns, id_prefix)
+    return FileReading(
+        table.name,
+        table.format,
+        table.encoding,
+        table.columns,
+        shown,
+        annotations,
+        table.skipped,
+        table.notes,
+    )
+
+
+def _annotations(
+    table: Table, chosen: dict[str, str | None], label_columns: list[str], id_prefix: str
+) -> list[Annotation]:
+    archive, _, member = table.name.rpartition("/")
+    # doccano writes one file per annotator into a zip, and ids tie their rows together.
+    per_annotator_file = (
+        archive.endswith(".zip") and not member.startswith("all.") and chosen["id"] is not None
+    )
+    ids_are_tasks = per_annotator_file or bool(chosen["id"] and table.named({"annotationid"}))
+    seen: Counter[tuple[str | None, ...]] = Counter()
+    annotations = []
+    for number, (place, cells) in enumerate(table.rows, start=1):
+        value = {role: _scalar(table, place, cells, column) for role, column in chosen.items()}
+        text, id = value["text"] or "", value["id"] or f"{id_prefix}{number}"
+        item: tuple[object, ...] = (table.name, number)
+        if ids_are_tasks:
+            item = (archive if per_annotator_file else table.name, id, text)
+        elif value["annotator"]:
+            # A sentence may recur in a document: one person's second copy meets the others' second.
+            seen[value["annotator"], value["document"], text] += 1
+            item = (value["document"], text, seen[value["annotator"], value["document"], text])
+        for labels in [_labels(table, place, cells.get(column)) for column in label_columns] or [()]:
+            annotations.append(Annotation(table.name, place, id, value["document"], text, labels, item))
+    return annotations
+
+
+def _scalar(table: Table, place: str, cells: dict[str, Any], column: str | None) -> str | None:
+    if column is None:
+        return None
+    value = cells.get(column)
+    if isinstance(value, dict) and "id" in value:  # an annotator, in full
+        value = value["id"]
+    if isinstance(value, list | dict | bytes):
+        raise InputError(
+            f"{table.name}, {place}: {column!r} holds a structure, not text. Choose another column."
+        )
+    return cell_text(value)
+
+
+def _labels(table: Table, place: str, value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) and value.startswith(('["', "['", '{"choices"', "[]")):
+        try:  # a list that a tool wrote into one cell
+            value = ast.literal_eval(value)
+        except (ValueError, SyntaxError):
+            return (value,)
+    if isinstance(value, dict) and "choices" in value:
+        value = value["choices"]
+    values = value if isinstance(value, list) else [value]
+    if any(isinstance(item, list | dict) for item in values):
+        raise InputError(
+            f"{table.name}, {place}: the label marks spans, not the whole text. Give one class per row."
+        )
+    return tuple(filter(None, map(cell_text, values)))

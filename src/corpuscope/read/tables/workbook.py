@@ -1,0 +1,62 @@
+"""xlsx, xls and ods."""
+
+import io
+from collections.abc import Collection
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from corpuscope.errors import InputError, listing, quoted
+from corpuscope.read.source import SourceFile
+from corpuscope.read.tables.table import HEADER_SEARCH_ROWS, Table, cell_text, from_grid, header_position
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise InputError(
+                f"{source.name}: no sheet {quoted(sheet)}. Choose from {listing(book.sheet_names)}."
+            )
+        visible = [entry.name for entry in book.sheets_metadata if entry.visible == SheetVisibleEnum.Visible]
+        grids = {name: _grid(book.get_sheet_by_name(name)) for name in ([sheet] if sheet else visible)}
+    except CalamineError as error:
+        raise InputError(
+            f"{source.name}: not a readable workbook ({error}). Save it again as xlsx."
+        ) from None
+    grids = {name: grid for name, grid in grids.items() if grid}
+    chosen = _choose(source.name, grids, known)
+    table = from_grid(Table(source.name, "workbook", "", []), grids[chosen], known)
+    if others := [name for name in grids if name != chosen]:
+        table.notes.append(f"{source.name}: read sheet {quoted(chosen)}, not {listing(others)}.")
+    return table
+
+
+def _grid(sheet: CalamineSheet) -> list[tuple[str, list[str]]]:
+    rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
+    # A cell merged down a column, as people do for a document's name, belongs to each of its rows.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row) and any(row):
+                row[left] = rows[top][left]
+    return [(f"row {number}", row) for number, row in enumerate(rows, start=1) if any(row)]
+
+
+def _text(value: object) -> str:
+    return cell_text(value).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _choose(name: str, grids: dict[str, list[tuple[str, list[str]]]], known: Collection[str]) -> str:
+    if not grids:
+        raise InputError(f"{name}: the workbook is empty. Export it again.")
+    names = {
+        sheet: min(2, header_position([cells for _, cells in grid[:HEADER_SEARCH_ROWS]], known)[1])
+        for sheet, grid in grids.items()
+    }
+    best = [sheet for sheet in grids if names[sheet] == max(names.values())]
+    if len(best) > 1:
+        raise InputError(
+            f"{name}: the sheets {listing(best)} could each hold the data. Choose one with --sheet."
+        )
+    return best[0]

@@ -1,0 +1,87 @@
+"""The Parquet files that pass between stages.
+
+Arrays go through Arrow's buffers directly. Arrow's own converters import pandas, which would
+double the start-up time of a training job.
+"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from corpuscope.errors import discard
+from corpuscope.files import atomic, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FACTS = b"corpuscope"
+_ROWS_PER_GROUP = 8192
+
+
+def write_table(path: Path, table: pa.Table, facts: dict[str, Any] | None = None, **options: Any) -> None:
+    """Write `table` with page checksums. `facts` travel in the file's metadata."""
+    table = table.replace_schema_metadata({_FACTS: json.dumps(plain(facts or {}))})
+    with atomic(path) as partial:
+        pq.write_table(table, partial, write_page_checksum=True, **options)
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> tuple[pa.Table, dict[str, Any]]:
+    with path.open("rb") as stream:
+        try:
+            file = pq.ParquetFile(stream, page_checksum_verification=True)
+            return file.read(columns, use_threads=False), json.loads(file.schema_arrow.metadata[_FACTS])
+        except (pa.ArrowException, OSError, KeyError, TypeError, ValueError):
+            raise discard(path) from None
+
+
+def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None = None) -> None:
+    write_table(path, pa.Table.from_pandas(frame, preserve_index=False), facts)
+
+
+def read_frame(path: Path) -> tuple["pd.DataFrame", dict[str, Any]]:
+    table, facts = read_table(path)
+    return table.to_pandas(), facts
+
+
+def integer_column(values: np.ndarray) -> pa.Array:
+    values = np.ascontiguousarray(values, dtype=np.int64)
+    return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
+
+
+def integers(column: pa.ChunkedArray) -> np.ndarray:
+    return _flat(column, np.int64, 1)
+
+
+def vector_column(vectors: np.ndarray) -> pa.Array:
+    """Each vector is one value of little-endian float32 bytes, which reads far faster than a list."""
+    vectors = np.ascontiguousarray(vectors, dtype="<f4")
+    return pa.Array.from_buffers(pa.binary(4 * vectors.shape[1]), len(vectors), [None, pa.py_buffer(vectors)])
+
+
+def vectors(column: pa.ChunkedArray) -> np.ndarray:
+    width = column.type.byte_width // 4
+    return _flat(column, np.float32, width).reshape(-1, width)
+
+
+def write_vectors(path: Path, values: np.ndarray, facts: dict[str, Any]) -> None:
+    table = pa.Table.from_arrays([vector_column(values)], names=["vector"])
+    options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP, **options)
+
+
+def read_vectors(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
+    table, facts = read_table(path)
+    return vectors(table["vector"]), facts
+
+
+def _flat(column: pa.ChunkedArray, dtype: type, width: int) -> np.ndarray:
+    parts = [
+        np.frombuffer(chunk.buffers()[1], dtype, (chunk.offset + len(chunk)) * width)[chunk.offset * width :]
+        for chunk in column.chunks
+        if len(chunk)
+    ]
+    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])
