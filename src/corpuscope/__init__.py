@@ -1,0 +1,20 @@
+"""corpuscope: where the next hour of reading should go. docs/outputs.md documents these names.
+
+Every other module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from corpuscope.api import InputError, Results, load_run, read_dataset, read_records
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Results", "load_run", "read_dataset", "read_records"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on use: the API needs pandas, and the training jobs that import this package do not.
+    if name in __all__:
+        return getattr(import_module(f"{__name__}.api"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -105,3 +105,10 @@ def cautions(dataset: Dataset, table: pd.DataFrame) -> list[str]:
     return notes + [
         f"Set aside, {reason}: {count:,} (listed in skipped.csv)." for reason, count in reasons.items()
     ]
+
+
+def class_counts(table: pd.DataFrame, classes: list[str]) -> pd.DataFrame:
+    rows, original = (np.bincount(table[column], minlength=len(classes)) for column in ("label", "original"))
+    return pd.DataFrame(
+        {"label": classes, "rows": rows, "share": rows / len(table), "original_rows": original}
+    )

@@ -33,6 +33,8 @@ def embed(
     threads: int = 1,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Embedded:
+    if not len(texts):
+        return Embedded(np.empty((0, 1), np.float32), np.empty(0, bool), 0)
     folder = cache / "vectors" / f"{encoder.identity[:16]}-{VECTOR_VERSION}"
     texts = [" ".join(text.split()) for text in texts]
     keys = [vector_cache.text_key(text) for text in texts]

@@ -7,7 +7,7 @@ import numpy as np
 
 from corpuscope.audit.corpus import Corpus
 from corpuscope.audit.studies import noise, size, split
-from corpuscope.audit.studies.trial import Split, Trial
+from corpuscope.audit.trial import Split, Trial
 from corpuscope.network.design import Settings
 from corpuscope.network.fit import fit, make_task
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from corpuscope.audit.corpus import Corpus
 from corpuscope.audit.homogeneity import homogeneity
-from corpuscope.audit.studies.trial import Split, Trial
+from corpuscope.audit.trial import Split, Trial
 
 CONFUSION_NEIGHBOURS = 20
 CONFUSION_QUERIES = 2_000

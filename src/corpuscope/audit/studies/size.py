@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.studies.trial import Split, Trial
+from corpuscope.audit.trial import Split, Trial
 
 # A log-spaced grid spans this ratio. Smaller training sets say little about the next doubling.
 GRID_SPAN = 100

@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.studies.trial import Split, Trial
+from corpuscope.audit.trial import Split, Trial
 
 
 def by_documents(corpus: Corpus, trial: Trial, random: np.random.Generator) -> Split:

@@ -39,7 +39,9 @@ STATINT = {
 def read_bva(files: list[Path]) -> Dataset:
     decisions = [json.loads(SourceFile.open(file).text) for file in files]
     rows = [
-        Example(sentence["sentID"], decision["docID"], sentence["text"].strip(), BVA[sentence["rhetRole"][0]])
+        Example(
+            sentence["sentID"], str(decision["docID"]), sentence["text"].strip(), BVA[sentence["rhetRole"][0]]
+        )
         for decision in decisions
         for sentence in decision["sentences"]
     ]

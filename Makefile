@@ -1,0 +1,35 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+
+.PHONY: example paper test lint
+
+example: .venv/.runtime
+	$(BIN)/corpuscope example
+
+# Pass settings on with, say, make paper ARGS="--config encoder=minilm"
+paper: .venv/.runtime
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint --dry-run
+
+# Bytecode is compiled now, since each of the many short jobs would otherwise wait for it.
+.venv/.runtime: envs/requirements.txt pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r envs/requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+.venv/.dev: envs/requirements-dev.txt .venv/.runtime
+	$(BIN)/python -m pip install --quiet -r envs/requirements-dev.txt -c envs/requirements.txt
+	touch $@

@@ -1,0 +1,34 @@
+"""corpuscope: audit labelled text, and screen literature. Settings are in config.yaml."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+configfile: f"{workflow.basedir}/config.yaml"
+
+
+report: "workflow/report/workflow.rst"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/targets.smk"
+include: "workflow/rules/recipes.smk"
+include: "workflow/rules/fetch.smk"
+include: "workflow/rules/embed.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/advise.smk"
+include: "workflow/rules/screen.smk"
+include: "workflow/rules/replay.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    input:
+        every_target,
+    default_target: True
+    localrule: True
+
+
+onsuccess:
+    print(f"Report: {RUN.config.out / 'report.html'}")

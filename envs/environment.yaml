@@ -1,0 +1,34 @@
+# What jobs need under `--sdm conda`. Each job imports corpuscope itself from the workflow that started it.
+# The pins are those of requirements.txt, so that both environments give the same numbers.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - bibtexparser==2.1.0
+      - defusedxml==0.7.1
+      - filelock==4.7.0
+      - jinja2==3.1.6
+      - llvmlite==0.50.0
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - onnxruntime==1.32.0
+      - pandas==3.1.2
+      - pooch==1.9.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - python-calamine==0.11.0
+      - rapidfuzz==4.0.1
+      - requests==2.34.2
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - seaborn==0.13.2
+      - setuptools==81.0.0
+      - tensorflow==2.22.0
+      - tensorflow-hub==0.16.1
+      - tokenizers==1.0.0
+      - tqdm==4.70.2
+      - xlsxwriter==3.3.7

@@ -1,0 +1,5 @@
+import sys
+
+from corpuscope.cli import main
+
+sys.exit(main())

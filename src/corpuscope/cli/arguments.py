@@ -1,0 +1,156 @@
+"""Commands, flags and help."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any, NoReturn
+
+import corpuscope
+
+FILES: dict[str, Any] = {"nargs": "+", "action": "extend", "type": Path, "metavar": "FILE", "default": []}
+ENCODERS = "minilm (default), multilingual, guse, lexical (no download), a TF Hub URL or a model folder"
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message}. See `{self.prog} --help`.\n")
+
+
+def parse(argv: list[str]) -> Namespace:
+    parser = Parser(prog="corpuscope", description="Find out where your next hour of reading should go.")
+    parser.add_argument("--version", action="version", version=f"corpuscope {corpuscope.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, example: str) -> ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"Example: corpuscope {example}",
+        )
+
+    _output(
+        command(
+            "example", "run both studies on small synthetic data, with no download", "example --out demo"
+        ),
+        "results/example",
+    )
+    _inspect(command("inspect", "show how a file is read", "inspect labels.xlsx"))
+    _audit(
+        command(
+            "audit",
+            "study labelled text: size, split, hard classes and wrong labels",
+            "audit labels.xlsx --quick",
+        )
+    )
+    _screen(
+        command(
+            "screen",
+            "rank new search results, and say how far to read",
+            "screen --history past.csv --candidates new.ris",
+        )
+    )
+    command("init", "write a commented config.yaml here", "init")
+    command("run", "run the workflow on ./config.yaml; all arguments go to Snakemake", "run --profile slurm")
+    if argv[:1] == ["run"] and argv[1:] not in (["-h"], ["--help"]):
+        return Namespace(command="run", snakemake=argv[1:])
+    return parser.parse_args(argv or ["--help"])
+
+
+def _cores(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a whole number of at least 1")
+    return int(text)
+
+
+def _output(parser: ArgumentParser, out: str = "results") -> None:
+    group = parser.add_argument_group("running")
+    group.add_argument(
+        "--out", type=Path, default=Path(out), metavar="DIR", help=f"output folder (default: {out})"
+    )
+    group.add_argument("--cores", type=_cores, metavar="N", help="cores to use (default: all)")
+
+
+def _columns(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("columns", "Needed only where the usual names do not settle it.")
+    group.add_argument("--text", metavar="COL", help="the text")
+    group.add_argument("--label", metavar="COL", help="the label; COL1,COL2,... for one column per annotator")
+    group.add_argument(
+        "--document", metavar="COL", help="the document that a row belongs to; `none` splits by row"
+    )
+    group.add_argument("--id", metavar="COL", help="the row's id; `none` numbers the rows")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+
+
+def _study(parser: ArgumentParser) -> None:
+    parser.add_argument("--name", help="name of the results (default: the first file's)")
+    parser.add_argument("--encoder", default="minilm", metavar="NAME", help=ENCODERS)
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="seed for every random choice (default: 0)"
+    )
+    _output(parser)
+
+
+def _inspect(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--records", action="store_true", help="read it as a bibliographic export")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    _columns(parser)
+
+
+def _audit(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="tables, annotation exports or a folder of documents",
+    )
+    parser.add_argument("--quick", action="store_true", help="a first answer from coarse curves and one seed")
+    parser.add_argument(
+        "--only",
+        metavar="STUDY,...",
+        help="of size, split, noise, homogeneity, forecast, suspects, leakage, size_sentences and noise_confusion",
+    )
+    parser.add_argument("--corrections", **FILES, help="your saved copy of review.xlsx")
+    parser.add_argument("--pool", **FILES, help="unlabelled texts to rank for annotation")
+    parser.add_argument(
+        "--target-f1", type=float, metavar="F1", help="the score to estimate the documents for"
+    )
+    parser.add_argument("--folds", type=int, default=5, metavar="N", help="number of folds (default: 5)")
+    _columns(parser)
+    _study(parser)
+
+
+def _screen(parser: ArgumentParser) -> None:
+    past = parser.add_argument_group(
+        "past decisions", "Either --history, or --included with --excluded or --background."
+    )
+    past.add_argument("--history", **FILES, help="records with a decision column")
+    past.add_argument("--included", **FILES, help="records that were included")
+    past.add_argument("--excluded", **FILES, help="records that were excluded")
+    past.add_argument("--background", **FILES, help="an unlabelled search, where no exclusions were recorded")
+    past.add_argument("--label", metavar="COL", help="the decision column, if its name is unusual")
+    past.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    past.add_argument(
+        "--conflicts",
+        choices=["stop", "include"],
+        default="stop",
+        help="for a record both included and excluded",
+    )
+    parser.add_argument("--candidates", **FILES, required=True, help="the new search results")
+    parser.add_argument("--decisions", **FILES, help="your saved copy of ranked.xlsx or ranked.csv")
+    parser.add_argument(
+        "--recall", type=float, default=0.95, help="share of the inclusions to find (default: 0.95)"
+    )
+    parser.add_argument(
+        "--ranker",
+        default="ensemble",
+        metavar="NAME",
+        help="ensemble (default), hybrid (adds the encoder), svr or logistic",
+    )
+    parser.add_argument(
+        "--history-study",
+        action="store_true",
+        help="also measure the effect of the history's size and errors",
+    )
+    _study(parser)

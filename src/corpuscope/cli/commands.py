@@ -1,0 +1,128 @@
+"""The commands that write a config or run the workflow."""
+
+import os
+import re
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from corpuscope.audit.prepare import corpus_table
+from corpuscope.cli import runner
+from corpuscope.cli.inspection import dataset_facts, dataset_lines, printable
+from corpuscope.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
+from corpuscope.errors import InputError
+from corpuscope.files import write_text
+from corpuscope.locations import EXAMPLE, WORKFLOW
+from corpuscope.plan import folder
+from corpuscope.plan.run import Run
+from corpuscope.plan.saved_config import save_config
+from corpuscope.read.labelled.declared import read_declared
+
+QUICK = {"size": {"points": 6}, "split": {"seeds": 1}, "noise": {"levels": [0, 0.3]}, "report": {"dpi": 110}}
+
+
+def example(arguments: Namespace) -> None:
+    settings = yaml.safe_load((EXAMPLE / "config.yaml").read_text(encoding="utf-8"))
+    _start(_checked(settings | {"out": arguments.out}), arguments.cores)
+
+
+def audit(arguments: Namespace) -> None:
+    name = arguments.name or _name_from(arguments.files[0])
+    entry = _given(arguments, "files", "text", "label", "document", "id", "sheet", "pool", "corrections")
+    settings = _given(arguments, "encoder", "out", "seed", "folds") | {
+        "forecast": _given(arguments, "target_f1")
+    }
+    settings |= {"datasets": [name], "catalogue": {"datasets": {name: entry}}}
+    if arguments.quick:
+        settings |= QUICK
+    if arguments.only is not None:
+        settings["studies"] = [study.strip() for study in arguments.only.split(",")]
+    planned = _checked(settings)
+    # Read the data once here, so that a problem shows before anything is downloaded or written.
+    dataset, corrections, _ = read_declared(planned.datasets[name].entry)
+    corpus_table(arguments.files[0].name, dataset, corrections, folds=arguments.folds, seed=arguments.seed)
+    print("\n".join(map(printable, dataset_lines(dataset_facts(dataset), with_classes=False))), flush=True)
+    _start(planned, arguments.cores)
+
+
+def screen(arguments: Namespace) -> None:
+    past = arguments.history + arguments.included
+    if not past:
+        raise InputError("Past decisions are missing. Give --history, or --included with --excluded.")
+    name = arguments.name or _name_from(past[0])
+    files = ("history", "included", "excluded", "background", "candidates", "decisions")
+    settings = _given(arguments, "encoder", "out", "seed") | {
+        "screening": _given(arguments, "ranker", "recall")
+    }
+    settings |= {"collections": [name], "studies": ["history"] if arguments.history_study else []}
+    settings["catalogue"] = {"collections": {name: _given(arguments, *files, "label", "sheet", "conflicts")}}
+    _start(_checked(settings), arguments.cores)
+
+
+def init(arguments: Namespace) -> None:
+    target = Path("config.yaml")
+    if target.exists():
+        raise InputError(
+            f"{target.resolve()} exists already. Edit it, or run `corpuscope init` in another folder."
+        )
+    write_text(target, (WORKFLOW / "config.yaml").read_text(encoding="utf-8"))
+    print("Wrote config.yaml. Edit it, then start with `corpuscope run`.")
+
+
+def run(arguments: Namespace) -> None:
+    passed = list(arguments.snakemake)
+
+    def has(*starts: str) -> bool:
+        return any(argument.startswith(starts) for argument in passed)
+
+    if not has("--configfile") and Path("config.yaml").is_file():
+        passed += ["--configfile", "config.yaml"]
+    if not has("--cores", "-c", "--jobs", "-j", "--profile"):
+        passed += ["--cores", str(runner.available_cores())]
+    runner.run_snakemake(_with_packaged_profile(passed))
+
+
+def _with_packaged_profile(passed: list[str]) -> list[str]:
+    """`--profile slurm` means the one that ships here, unless a folder of that name is at hand."""
+    words = [
+        word
+        for argument in passed
+        for word in (argument.split("=", 1) if argument.startswith("--profile=") else [argument])
+    ]
+    packaged = str(WORKFLOW / "profiles" / "slurm")
+    return [
+        packaged
+        if before == "--profile" and word in ("slurm", "profiles/slurm") and not Path(word).exists()
+        else word
+        for before, word in zip(["", *words], words, strict=False)
+    ]
+
+
+def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
+
+
+def _name_from(file: Path) -> str:
+    stem = os.fsencode(file.resolve().name if file.is_dir() else file.stem)[: MAX_NAME_BYTES - 5].decode(
+        errors="ignore"
+    )
+    name = re.sub(UNSAFE_IN_NAMES, "_", stem) or "data"
+    return f"{name}_data" if name in RESERVED_NAMES else name
+
+
+def _checked(settings: dict[str, Any]) -> Run:
+    planned = Run(parse_config(settings))
+    planned.check()
+    return planned
+
+
+def _start(planned: Run, cores: int | None) -> None:
+    out = planned.config.out
+    lock = folder.lock(out)
+    try:
+        arguments = ["--configfile", str(save_config(planned)), "--directory", str(out)]
+        runner.run_snakemake([*arguments, "--cores", str(cores or runner.available_cores())], lock=lock)
+    finally:
+        os.close(lock)

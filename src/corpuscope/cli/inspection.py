@@ -1,0 +1,87 @@
+"""`corpuscope inspect`: how a file is read."""
+
+import json
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from corpuscope.read.labelled import read_labelled
+from corpuscope.read.labelled.model import Choices, Dataset
+from corpuscope.read.records import read_record_files
+from corpuscope.read.records.model import RecordFile
+
+Facts = dict[str, Any]
+SHOWN_RECORDS = 5
+
+
+def inspect(arguments: Namespace) -> None:
+    if arguments.records:
+        facts = _record_facts(read_record_files(arguments.files, arguments.sheet))
+    else:
+        choices = Choices(arguments.text, arguments.label, arguments.document, arguments.id, arguments.sheet)
+        facts = dataset_facts(read_labelled(arguments.files, choices))
+    if arguments.json:
+        print(json.dumps(facts, indent=1))
+        return
+    lines = list(_record_lines(facts) if arguments.records else dataset_lines(facts, with_classes=True))
+    lines += [f"Note: {note}" for note in facts["notes"]]
+    lines += [f"Skipped: {entry['file']}, {entry['place']}: {entry['reason']}" for entry in facts["skipped"]]
+    print("\n".join(map(printable, lines)))
+
+
+def printable(line: str) -> str:
+    """Users' text must not steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
+
+
+def dataset_facts(dataset: Dataset) -> Facts:
+    facts = {"rows": len(dataset.rows), "documents": len(dataset.documents), "labels": dataset.counts}
+    facts |= {"unlabelled": len(dataset.pool), "agreement": dataset.agreement, "files": dataset.files}
+    return facts | {"notes": dataset.notes, "skipped": [asdict(entry) for entry in dataset.skipped]}
+
+
+def _heading(file: Facts) -> str:
+    return f"{file['name']}: {', '.join(filter(None, (file['format'], file['encoding'])))}"
+
+
+def dataset_lines(facts: Facts, *, with_classes: bool) -> Iterator[str]:
+    for file in facts["files"]:
+        yield _heading(file)
+        if with_classes and file["columns"]:
+            yield f"  Columns: {', '.join(file['columns'])}"
+        yield "  Using " + ", ".join(
+            f"{role} = {column}" for role, column in file["chosen"].items() if column
+        )
+    documents = (
+        f"in {facts['documents']:,} documents" if facts["documents"] else "and no documents (split by row)"
+    )
+    others = f"{facts['unlabelled']:,} unlabelled, {len(facts['skipped']):,} skipped"
+    yield f"{facts['rows']:,} labelled rows {documents}; {len(facts['labels'])} classes; {others}"
+    if with_classes:
+        yield from (f"{rows:>9,}  {label}" for label, rows in facts["labels"].items())
+
+
+def _record_facts(files: list[RecordFile]) -> Facts:
+    records = [record for file in files for record in file.records]
+    return {
+        "records": len(records),
+        "with_abstract": sum(bool(record.abstract) for record in records),
+        "with_doi": sum(bool(record.doi) for record in records),
+        "first": [{"title": r.title, "year": r.year, "authors": r.authors} for r in records[:SHOWN_RECORDS]],
+        "files": [
+            {"name": f.name, "format": f.format, "encoding": f.encoding, "records": len(f.records)}
+            for f in files
+        ],
+        "notes": [note for file in files for note in file.notes],
+        "skipped": [asdict(entry) for file in files for entry in file.skipped],
+    }
+
+
+def _record_lines(facts: Facts) -> Iterator[str]:
+    yield from map(_heading, facts["files"])
+    yield f"{facts['records']:,} records; {facts['with_abstract']:,} with an abstract, {facts['with_doi']:,} with a DOI"
+    yield from (
+        f"  {record['year'] or '    '}  {record['title'][:100] or '(no title)'}" for record in facts["first"]
+    )

@@ -1,0 +1,216 @@
+"""The config's keys, their defaults and their checks. config.yaml explains each of them."""
+
+import difflib
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from corpuscope.errors import InputError, listing, quoted
+
+Study = Literal[
+    "size",
+    "split",
+    "noise",
+    "homogeneity",
+    "forecast",
+    "suspects",
+    "leakage",
+    "size_sentences",
+    "noise_confusion",
+    "history",
+]
+Ranker = Literal["ensemble", "hybrid", "svr", "logistic"]
+STUDIES: tuple[Study, ...] = get_args(Study)
+USUAL_STUDIES: tuple[Study, ...] = (
+    "size",
+    "split",
+    "noise",
+    "homogeneity",
+    "forecast",
+    "suspects",
+    "leakage",
+)
+NEEDS: dict[Study, tuple[Study, ...]] = {
+    "forecast": ("size",),
+    "leakage": ("split",),
+    "noise_confusion": ("noise",),
+}
+
+# A name is a folder in the output, and Snakemake reads braces in paths as wildcards.
+UNSAFE_IN_NAMES = re.compile(r"[/\\{}\x00-\x1f]|^[.\s]|\s$")
+RESERVED_NAMES = ("logs", "_work", "_run", "config.yaml", "report.html", "summary.json")
+MAX_NAME_BYTES = 120
+
+
+def _checked_name(name: str) -> str:
+    if not 0 < len(name.encode()) <= MAX_NAME_BYTES or UNSAFE_IN_NAMES.search(name) or name in RESERVED_NAMES:
+        raise ValueError(f"{quoted(name)} cannot name a folder of results; choose another name")
+    return name
+
+
+def _as_list(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str | int | float) else value
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))
+
+
+def _absolute(path: Path) -> Path:
+    return path.expanduser().resolve()
+
+
+Listed = BeforeValidator(_as_list)
+Name = Annotated[str, AfterValidator(_checked_name)]
+Location = Annotated[Path, AfterValidator(_absolute)]
+Files = Annotated[list[Location], Listed]
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                near = difflib.get_close_matches(str(key), cls.model_fields, n=1)
+                remedy = (
+                    f"did you mean {near[0]!r}?" if near else f"the keys are {listing(cls.model_fields, 30)}"
+                )
+                raise ValueError(f"unknown key {quoted(key)}; {remedy}")
+        return {} if values is None else values
+
+
+class Network(Section):
+    trainer: Literal["compiled", "keras"] = "compiled"
+    hidden_units: int = Field(256, ge=16, le=4096, multiple_of=16)
+    batch_size: int = Field(32, ge=1, le=4096)
+    max_epochs: int = Field(100, ge=1)
+    patience: int = Field(30, ge=1)
+    validation_share: float = Field(0.1, ge=0, le=0.5)
+
+
+class Size(Section):
+    points: int = Field(40, ge=2, le=1000)
+
+
+class Split(Section):
+    seeds: int = Field(3, ge=1, le=100)
+
+
+class Noise(Section):
+    levels: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Listed, Field(min_length=1)] = Field(
+        [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+    )
+
+
+class Homogeneity(Section):
+    neighbours: int = Field(20, ge=1, le=1000)
+
+
+class Forecast(Section):
+    target_f1: Share | None = None
+
+
+class Screening(Section):
+    ranker: Ranker = "ensemble"
+    recall: Share = 0.95
+    confidence: Share = 0.95
+    cutoff: Literal["cautious", "expected"] = "cautious"
+    records_per_hour: float = Field(60, gt=0)
+    paper_ranker: Literal["svr", "logistic"] = "svr"
+    positive_weight: float = Field(80, gt=0)
+    sigma: float = Field(0.3, ge=0, le=1)
+
+
+class Report(Section):
+    title: str = "corpuscope report"
+    dpi: int = Field(200, ge=50, le=1200)
+
+
+class DatasetEntry(Section):
+    files: Files = Field([])
+    term: str | None = Field(None, pattern=r"^[\w '-]+$")
+    text: str | None = None
+    label: str | None = None
+    document: str | None = None
+    id: str | None = None
+    sheet: str | None = None
+    pool: Files = Field([])
+    corrections: Files = Field([])
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.files and self.term:
+            raise ValueError("give `files` or `term`, not both")
+        return self
+
+
+class CollectionEntry(Section):
+    history: Files = Field([])
+    included: Files = Field([])
+    excluded: Files = Field([])
+    background: Files = Field([])
+    candidates: Files = Field([])
+    decisions: Files = Field([])
+    updates: Annotated[list[int], Listed] = Field([])
+    label: str | None = None
+    sheet: str | None = None
+    conflicts: Literal["stop", "include"] = "stop"
+
+
+class Catalogue(Section):
+    datasets: dict[Name, DatasetEntry] = Field({})
+    collections: dict[Name, CollectionEntry] = Field({})
+
+
+class Config(Section):
+    datasets: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field([])
+    collections: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field([])
+    encoder: str = Field("guse", min_length=1)
+    studies: Annotated[list[Study], Listed] = Field(list(USUAL_STUDIES))
+    mirror: Location | None = None
+    out: Location = Field(Path("results"), validate_default=True)
+    downloads: Location = Field(Path("resources/downloads"), validate_default=True)
+    cache: Location | None = None
+    seed: int = Field(0, ge=0, lt=2**31)
+    folds: int = Field(5, ge=2, le=50)
+    single_split: bool = False
+    network: Network = Network()
+    size: Size = Size()
+    split: Split = Split()
+    noise: Noise = Noise()
+    homogeneity: Homogeneity = Homogeneity()
+    forecast: Forecast = Forecast()
+    screening: Screening = Screening()
+    report: Report = Report()
+    catalogue: Catalogue = Catalogue()
+
+    @property
+    def running(self) -> list[Study]:
+        """The chosen studies and those that they need."""
+        wanted = {*self.studies, *(need for study in self.studies for need in NEEDS.get(study, ()))}
+        return [study for study in STUDIES if study in wanted]
+
+
+def parse_config(values: Any) -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part) for part in first["loc"] if not isinstance(part, int))
+        problem = first["msg"].removeprefix("Value error, ")
+        got = "" if first["type"] == "value_error" else f", not {quoted(first['input'])}"
+        raise InputError(f"config: {key + ': ' if key else ''}{problem}{got}") from None

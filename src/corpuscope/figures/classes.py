@@ -1,0 +1,106 @@
+"""Folds and neighbours: Figures 3, 4 and 9 of the audit paper, and what makes a class hard."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from corpuscope.figures.curves import MAX_CLASS_ROWS
+from corpuscope.figures.style import (
+    COLOURS,
+    HEIGHT,
+    INK,
+    MARKERS,
+    WIDTH,
+    Drawing,
+    class_legend,
+    new_axes,
+    short,
+)
+
+MAX_ANNOTATED_CLASSES = 14
+
+
+def fold_figures(overall: pd.DataFrame, scores: pd.DataFrame, classes: list[str]) -> Iterator[Drawing]:
+    rows = overall[overall.study == "split"]
+    if rows.empty:
+        return
+    figure, axes = new_axes()
+    sns.stripplot(rows, x="fold", y="weighted_f1", color=INK, jitter=False, size=6, alpha=0.7, ax=axes)
+    axes.axhline(rows.weighted_f1.mean(), color=INK, linestyle="--", linewidth=0.8)
+    axes.set(xlabel="Test fold", ylabel="Weighted F1")
+    caption = (
+        "Each dot is one training run, and the dashed line is their mean. Differences between columns come from "
+        "the choice of test data; differences within a column come from chance in training."
+    )
+    yield Drawing("fig3_split", "Weighted F1 in each fold", caption, figure)
+
+    by_fold = (
+        scores[scores.study == "split"].pivot_table("f1", index="label", columns="fold").reindex(classes)
+    )
+    few = len(classes) <= len(COLOURS)
+    shown = (
+        classes if few else by_fold.mean(axis=1).sort_values(kind="stable").index[:MAX_CLASS_ROWS].tolist()
+    )
+    figure, axes = new_axes(height=max(HEIGHT, 1.5 + 0.14 * len(shown)))
+    for row, label in enumerate(shown):
+        values, colour = by_fold.loc[label].dropna(), COLOURS[row] if few else INK
+        marks = {"marker": MARKERS[row], "markersize": 6} if few else {"marker": "o", "markersize": 3}
+        axes.plot(values, [row] * len(values), color=colour, linewidth=0.8, alpha=0.8, **marks)
+    axes.set_yticks(range(len(shown)), map(short, shown), fontsize=None if few else 7.5)
+    axes.set(xlabel="F1", xlim=(-0.02, 1.02), ylim=(len(shown) - 0.5, -0.5))
+    caption = "Each mark is one test fold. The longer a class's row, the less a score from a single split says about it."
+    yield Drawing("fig4_split_by_class", "F1 by class in each fold", caption, figure)
+
+
+def homogeneity_figure(matrix: pd.DataFrame, classes: list[str]) -> Drawing:
+    grid = 100 * matrix.pivot_table("share", index="label", columns="neighbour").reindex(
+        index=classes, columns=classes
+    )
+    if len(classes) > MAX_CLASS_ROWS:
+        own = matrix[matrix.label == matrix.neighbour].nsmallest(MAX_CLASS_ROWS, "share").label
+        grid = grid.loc[own, own]
+    names, annotated = [short(label) for label in grid.index], len(grid) <= MAX_ANNOTATED_CLASSES
+    side = 3.6 + 0.22 * len(grid) if annotated else 4.5 + 0.1 * len(grid)
+    figure, axes = new_axes(max(WIDTH, side + 0.8), side)
+    colours = {
+        "vmin": 0,
+        "vmax": 100,
+        "cmap": "Blues",
+        "cbar_kws": {"label": "% of neighbours", "shrink": 0.7},
+    }
+    sns.heatmap(grid, annot=annotated, fmt=".0f", xticklabels=names, yticklabels=names, ax=axes, **colours)
+    axes.set(xlabel="Label of the neighbours", ylabel="Label of the sentence")
+    axes.set_xticklabels(names, rotation=35 if annotated else 90, ha="right" if annotated else "center")
+    axes.tick_params(axis="y", rotation=0)
+    if not annotated:
+        axes.tick_params(labelsize=7)
+    caption = (
+        "Read along a row: of the sentences most like this class's, the percentage with each label. A dark diagonal "
+        "cell marks a distinct class; a dark cell elsewhere names the class that it blends with."
+    )
+    return Drawing("fig9_homogeneity", "Labels of the nearest neighbours", caption, figure)
+
+
+def difficulty_figure(table: pd.DataFrame) -> Iterator[Drawing]:
+    if table.f1.isna().all() or table.homogeneity.isna().all():
+        return
+    figure = Figure(figsize=(WIDTH + 1, HEIGHT - 0.4), layout="constrained")
+    left, right = figure.subplots(1, 2, sharey=True)
+    few = len(table) <= len(COLOURS)
+    style = {
+        "hue": "label",
+        "style": "label",
+        "palette": COLOURS[: len(table)],
+        "markers": list(MARKERS[: len(table)]),
+    }
+    for axes, column, name in ((left, "homogeneity", "Homogeneity"), (right, "support", "Rows in the class")):
+        sns.scatterplot(
+            table, x=column, y="f1", legend=False, ax=axes, **(style | {"s": 60} if few else {"color": INK})
+        )
+        axes.set(xlabel=name, ylabel="F1")
+    if few:
+        class_legend(figure, table.label.tolist())
+    caption = "Each mark is a class. The panel whose marks line up better holds the better explanation of which are hard."
+    yield Drawing("difficulty", "Class F1 against homogeneity and frequency", caption, figure)

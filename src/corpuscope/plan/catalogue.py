@@ -1,0 +1,108 @@
+"""What the names in `datasets` and `collections` stand for."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from corpuscope.config import CollectionEntry, Config, DatasetEntry
+from corpuscope.errors import InputError, listing, quoted
+from corpuscope.fetch import sources
+from corpuscope.fetch.sources import Source
+from corpuscope.locations import EXAMPLE
+
+Entry = TypeVar("Entry", DatasetEntry, CollectionEntry)
+
+SYNTHETIC = "Synthetic and model-labelled. It shows how corpuscope works; report no result from it."
+STAND_IN = (
+    "A stand-in for ORRCA, whose data we have no copy of: the review of animal models of depression by "
+    "Bannach-Brown et al. (2019), labelled by its authors."
+)
+PAPER_TERM = "common business purpose"
+# Only for laying out the jobs; each job works out its own document count from the data.
+_DOCUMENTS = {"bva": 50, "isc": 50, "statint_technological_measure": 10}
+
+
+@dataclass(frozen=True)
+class Item(Generic[Entry]):
+    """A data set or a collection."""
+
+    name: str
+    entry: Entry
+    sources: list[Source] = field(default_factory=list)
+    published: str = ""  # the reader of a published data set, or the collection's name
+    notice: str = ""  # shown wherever its results are
+    documents: int | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [
+            path
+            for _, value in self.entry
+            if isinstance(value, list)
+            for path in value
+            if isinstance(path, Path)
+        ]
+
+
+def dataset(config: Config, name: str) -> Item[DatasetEntry]:
+    """An entry without `files` adds to a built-in data set, say its corrections."""
+    entry = config.catalogue.datasets.get(name, DatasetEntry())
+    if entry.files:
+        return Item(name, entry, notice=_notice(entry.files))
+    if name in ("bva", "isc") and not entry.term:
+        return Item(name, entry, sources.pinned(name), name, documents=_DOCUMENTS[name])
+    if entry.term or name == "statint" or name.startswith("statint_"):
+        term = entry.term or name.partition("_")[2].replace("_", " ") or PAPER_TERM
+        documents = None if entry.term else _DOCUMENTS.get(name)
+        return Item(
+            name, entry.model_copy(update={"term": term}), [sources.statint(term)], "statint", "", documents
+        )
+    if name == "synthetic_rulings":
+        return Item(
+            name, entry.model_copy(update={"files": [EXAMPLE / "synthetic_rulings.csv"]}), notice=SYNTHETIC
+        )
+    known = ["bva", "isc", "statint", "statint_TERM", "synthetic_rulings", *config.catalogue.datasets]
+    raise _unknown("datasets", name, known, "files")
+
+
+def collection(config: Config, name: str) -> Item[CollectionEntry]:
+    entry = config.catalogue.collections.get(name, CollectionEntry())
+    if entry.history or entry.included:
+        _check_collection(name, entry)
+        return Item(name, entry, notice=_notice(entry.history))
+    replay = {"updates": entry.updates or [2011, 2014], "conflicts": "include"}
+    if name == "bannach_brown":
+        return Item(name, entry.model_copy(update=replay), sources.pinned(name), name, STAND_IN)
+    if name == "synthetic_trials":
+        replay["history"] = [EXAMPLE / "synthetic_trials.csv"]
+        return Item(name, entry.model_copy(update=replay), notice=SYNTHETIC)
+    raise _unknown(
+        "collections", name, ["bannach_brown", "synthetic_trials", *config.catalogue.collections], "history"
+    )
+
+
+def _notice(files: list[Path]) -> str:
+    return (
+        SYNTHETIC
+        if any(file.name in ("synthetic_rulings.csv", "synthetic_trials.csv") for file in files)
+        else ""
+    )
+
+
+def _check_collection(name: str, entry: CollectionEntry) -> None:
+    if bool(entry.candidates) == bool(entry.updates):
+        raise InputError(
+            f"config: collection {quoted(name)} needs either `candidates` to rank or `updates` to replay."
+        )
+    if not (entry.history or entry.excluded or entry.background):
+        raise InputError(
+            f"{name}: there are inclusions but nothing to contrast them with. Add --excluded, or if no exclusions "
+            "were recorded, an unlabelled search as --background."
+        )
+
+
+def _unknown(key: str, name: str, known: list[str], needs: str) -> InputError:
+    return InputError(
+        f"config: {key}: {quoted(name)} is not defined. Give its `{needs}` under catalogue.{key}, "
+        f"or choose from {listing(other for other in known if other != name)}."
+    )

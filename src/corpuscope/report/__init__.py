@@ -1,0 +1,1 @@
+"""The report: findings in plain words, their evidence, and one page that holds it all."""

@@ -1,0 +1,104 @@
+"""A curator's questions, answered from the findings."""
+
+from typing import Any
+
+from corpuscope.report.words import Answer, count, percent
+
+Facts = dict[str, Any]
+
+BACKGROUND = (
+    "An unlabelled search stood in for exclusions. It holds some relevant records and has its own mix, so the order "
+    "is useful but the probabilities and cut-offs are not calibrated. Rely on the stopping test."
+)
+
+
+def screening_answers(facts: Facts, records_per_hour: float) -> list[Answer]:
+    if facts.get("evaluation"):
+        return _replayed(facts)
+    return [
+        _what_to_read(facts, records_per_hour),
+        *([_how_sure(facts), _may_stop(facts)] if facts["ranked"] else []),
+        _removed(facts),
+    ]
+
+
+def _what_to_read(facts: Facts, records_per_hour: float) -> Answer:
+    counts, question = facts["counts"], "What should I read?"
+    if not counts["to_read"] + counts["set_aside"]:
+        return Answer(question, "Nothing: every candidate has been screened.", "See the counts.", "counts")
+    if (facts["stopping"] or {}).get("may_stop"):
+        return Answer(
+            question,
+            "Nothing more is needed for your recall target.",
+            "Your decisions pass the stopping test.",
+            "reading",
+        )
+    first, sheet = facts["decided"]["records"] + 1, facts["sheets"]["ranked"]
+    headline = f"Read ranks {first:,} to {first + counts['to_read'] - 1:,} of {sheet}."
+    detail = f"That sets {count(counts['set_aside'], 'record')} aside, about {counts['set_aside'] / records_per_hour:.1f} hours of reading."
+    return Answer(question, headline if counts["to_read"] else "You are past the cut-off.", detail, "reading")
+
+
+def _how_sure(facts: Facts) -> Answer:
+    cutoffs, recall = facts["cutoffs"], percent(facts["recall"])
+    headline = f"For {recall} of the inclusions, expect to read to rank {cutoffs['expected']:,}; to be cautious, {cutoffs['cautious']:,}."
+    detail = (
+        "The expected cut-off often falls short, and the cautious one can if this batch is unlike the past."
+    )
+    if not cutoffs["bounded"]:
+        detail = (
+            f"A bound at {percent(facts['confidence'])} confidence needs {cutoffs['inclusions_needed']:,} past inclusions, "
+            f"and there are {cutoffs['inclusions']:,}. The cautious cut-off has only {cutoffs['confidence']:.0%} confidence."
+        )
+    return Answer(
+        "How sure is the cut-off?", headline, BACKGROUND if facts["background"] else detail, "reading"
+    )
+
+
+def _may_stop(facts: Facts) -> Answer:
+    test, decided, question = facts["stopping"], facts["decided"], "May I stop?"
+    if not decided["records"]:
+        detail = "Enter decisions in a copy of the sheet and pass it back with --decisions. A test on this batch then answers."
+        return Answer(question, "Ask once you have read some.", detail, "reading")
+    if not test:
+        return Answer(
+            question,
+            "It cannot be told: some records were skipped.",
+            "Decide every record above your last one.",
+            "reading",
+        )
+    progress = f"You have read {decided['records']:,} of {facts['ranked']:,} and included {decided['included']:,} (p = {test['p']:.3f})."
+    if test["may_stop"]:
+        found = f"at least {percent(facts['recall'])} of the inclusions, with {percent(facts['confidence'])} confidence"
+        return Answer(question, f"Yes. You have found {found}.", progress, "reading")
+    return Answer(
+        question,
+        "Not yet.",
+        f"{progress} You could stop after {test['further_exclusions']:,} more exclusions in a row.",
+        "reading",
+    )
+
+
+def _removed(facts: Facts) -> Answer:
+    counts = facts["counts"]
+    headline = (
+        f"{count(counts['duplicates'], 'duplicate')}, and {counts['already_screened']:,} already screened."
+    )
+    detail = f"{count(counts['read'], 'candidate')} came in. Each removal is listed with the record that it repeats."
+    return Answer("What was left out?", headline, detail, "counts")
+
+
+def _replayed(facts: Facts) -> list[Answer]:
+    evaluation, answers = facts["evaluation"], []
+    rows = {(row["update"], row["ranker"]): row for row in evaluation["rows"] if row["fields"] == "both"}
+    for update in dict.fromkeys(update for update, _ in rows):
+        ours, paper = rows[update, evaluation["ranker"]], rows[update, evaluation["paper_ranker"]]
+        headline = f"Reading {ours['share_for_97']:.0%} of the list finds 97% of the inclusions."
+        detail = (
+            f"That is {ours['read_for_97']:,} of {ours['candidates']:,} records and saves {ours['hours_saved']:.1f} hours, "
+            f"known only in hindsight. The paper's {evaluation['paper_ranker']} needs {paper['share_for_97']:.0%}."
+        )
+        answers.append(Answer(f"What would ranking have saved, {update}?", headline, detail, "replay"))
+    headline = f"The {facts['cutoffs']['chosen']} cut-off found {evaluation['recall_at_cutoff']:.1%} of the inclusions."
+    detail = f"It was set for {percent(facts['recall'])} from the history alone, and reads {facts['counts']['to_read']:,} of {facts['ranked']:,} records."
+    return [*answers, Answer("Would the cut-off have held?", headline, detail, "reading")]

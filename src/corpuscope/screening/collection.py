@@ -1,0 +1,126 @@
+"""One table of every record that was read, with its role and what became of it."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+
+import pandas as pd
+
+from corpuscope.config import CollectionEntry
+from corpuscope.errors import InputError, quoted
+from corpuscope.read.records import read_record_files
+from corpuscope.read.records.decisions import read_decisions
+from corpuscope.read.records.model import Record, RecordFile
+from corpuscope.read.source import Skipped
+
+HISTORY, BACKGROUND, CANDIDATE = "history", "background", "candidate"
+
+
+@dataclass
+class Entry:
+    record: Record
+    file: str
+    format: str
+    role: str
+    included: bool | None  # for a candidate, known only when an update is replayed
+    update: str = ""
+    id: str = ""
+    status: str = "kept"  # or "duplicate", "already screened"
+    duplicate_of: "Entry | None" = None
+    reason: str = ""
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, {self.record.place} ({quoted(self.record.title, 40)})"
+
+
+@dataclass
+class Collection:
+    entries: list[Entry] = field(default_factory=list)
+    files: list[dict[str, object]] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, file: RecordFile, role: str, decisions: list[bool] | list[None]) -> None:
+        pairs = zip(file.records, decisions, strict=True)
+        self.entries += [Entry(record, file.name, file.format, role, included) for record, included in pairs]
+        self.files.append(
+            {"name": file.name, "format": file.format, "role": role, "records": len(file.records)}
+        )
+        self.skipped += file.skipped
+        self.notes += file.notes
+
+
+def read_collection(entry: CollectionEntry) -> Collection:
+    collection = Collection()
+    for file in read_record_files(entry.history, entry.sheet):
+        collection.add(file, HISTORY, read_decisions(file, entry.label))
+    for paths, role, included in (
+        (entry.included, HISTORY, True),
+        (entry.excluded, HISTORY, False),
+        (entry.background, BACKGROUND, False),
+    ):
+        for file in read_record_files(paths, entry.sheet):
+            collection.add(file, role, [included] * len(file.records))
+    for file in read_record_files(entry.candidates, entry.sheet):
+        collection.add(file, CANDIDATE, [None] * len(file.records))
+    if entry.updates:
+        _split_by_year(collection, sorted(set(entry.updates)))
+    _assign_ids(collection.entries)
+    return collection
+
+
+def _split_by_year(collection: Collection, starts: list[int]) -> None:
+    """Records from the first update's year on become candidates whose right answers are known."""
+    ends = [
+        f"–{year - 1}" if year - 1 > start else "" for start, year in zip(starts, starts[1:], strict=False)
+    ] + [" on"]
+    past = [entry for entry in collection.entries if entry.role == HISTORY]
+    for entry in past:
+        for start, end in zip(starts, ends, strict=True):
+            if entry.record.year and int(entry.record.year) >= start:
+                entry.role, entry.update = CANDIDATE, f"{start}{end}"
+    if undated := sum(not entry.record.year for entry in past):
+        collection.notes.append(f"{undated:,} records have no year and count as history.")
+    if not any(entry.update for entry in past):
+        raise InputError(f"{past[0].file}: no record is from {starts[0]} or later. Change `updates`.")
+
+
+def _assign_ids(entries: list[Entry]) -> None:
+    """A record keeps its own id unless another has it too. Candidates have the first claim."""
+    taken: set[str] = set()
+    for group in ([e for e in entries if e.role == CANDIDATE], [e for e in entries if e.role != CANDIDATE]):
+        uses, position = Counter(entry.record.id for entry in group), Counter[str]()
+        for entry in group:
+            position[entry.file] += 1
+            own = entry.record.id
+            entry.id = (
+                own
+                if own and uses[own] == 1 and own not in taken
+                else f"{entry.file}:{own or position[entry.file]}"
+            )
+            while entry.id in taken:
+                entry.id += f"#{position[entry.file]}"
+            taken.add(entry.id)
+
+
+def records_table(entries: list[Entry]) -> pd.DataFrame:
+    """In an order that follows from the content, so that the order of the files cannot change a result."""
+    rows = [
+        vars(entry.record)
+        | {
+            "fields": json.dumps(entry.record.fields, ensure_ascii=False),
+            "text": f"{entry.record.title} {entry.record.abstract}",
+        }
+        | {
+            name: getattr(entry, name)
+            for name in ("id", "file", "format", "role", "included", "update", "status")
+        }
+        for entry in entries
+    ]
+    table = pd.DataFrame(rows).astype({"included": "boolean"})
+    return table.sort_values(["title", "abstract", "year", "id"], ignore_index=True)
+
+
+def skipped_table(collection: Collection) -> pd.DataFrame:
+    return pd.DataFrame(map(asdict, collection.skipped), columns=["file", "place", "reason"])

@@ -1,0 +1,133 @@
+"""Whether two records describe the same publication.
+
+A wrong merge hides a study from the curator, while a missed one costs a minute. So any sign that
+two records differ (an erratum, another part, another DOI, another place in print) outweighs a like title.
+"""
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from corpuscope.screening.fingerprint import Fingerprint
+
+DISTINCTIVE_TITLE = 25  # letters; "Editorial" and "Book review" are shorter
+
+
+def _agree(a: object, b: object) -> int:
+    """1 if equal, -1 if they differ, 0 if either is missing."""
+    return 0 if not a or not b else 1 if a == b else -1
+
+
+def _same_journal(a: tuple[str, ...], b: tuple[str, ...]) -> int:
+    """Allows for abbreviations (`Nat Rev Nephrol`), acronyms and added subtitles."""
+    if not a or not b:
+        return 0
+    for short, long in ((a, b), (b, a)):
+        remaining = iter(long)
+        if all(any(word.startswith(part) for word in remaining) for part in short):
+            return 1
+        if short[0] == "".join(word[0] for word in long):
+            return 1
+    return 1 if fuzz.ratio("".join(a), "".join(b)) >= 90 else -1
+
+
+def _same_authors(a: tuple[str, ...], b: tuple[str, ...]) -> int:
+    if not a or not b:
+        return 0
+    shared = sum(any(fuzz.ratio(name, other) >= 80 for other in b) for name in a)
+    return 1 if 2 * shared >= min(len(a), len(b)) else -1
+
+
+def conflict(a: Fingerprint, b: Fingerprint) -> bool:
+    """Evidence that forbids a merge, even by way of a third record."""
+    if a.title and b.title and a.notice != b.notice:
+        return True
+    own_a, own_b = set(a.numbers) - set(b.numbers), set(b.numbers) - set(a.numbers)
+    if own_a and own_b and a.title != b.title:  # part I and part II
+        return True
+    identifiers = (_agree(a.doi, b.doi), _agree(a.pmid, b.pmid))
+    if any(identifiers):
+        return 1 not in identifiers
+    # A number on one side only may be a cut title, but only the same place in print shows that.
+    same_place = _agree(a.volume, b.volume) == _agree(a.page, b.page) == 1
+    return bool(a.title and b.title and a.title != b.title and (own_a or own_b) and not same_place)
+
+
+def match(a: Fingerprint, b: Fingerprint) -> str | None:
+    """The reason why two records are one publication, or None."""
+    if conflict(a, b):
+        return None
+    return _by_identifier(a, b) or _by_place_in_print(a, b) or _by_title(a, b)
+
+
+def _like_titles(a: Fingerprint, b: Fingerprint) -> bool:
+    """Nearly the same words, or one title inside the other, as when a database adds a subtitle."""
+    inside = min(len(a.title), len(b.title)) >= 15 and fuzz.partial_ratio(a.title, b.title) >= 95
+    return (inside or fuzz.ratio(a.title, b.title) >= 85) and not _one_word_swapped(a, b)
+
+
+def _by_identifier(a: Fingerprint, b: Fingerprint) -> str | None:
+    """An identifier needs support: conference abstracts share the DOI of their supplement."""
+    pmid, doi = _agree(a.pmid, b.pmid) == 1, _agree(a.doi, b.doi) == 1
+    if not (pmid or doi):
+        return None
+    authors = _same_authors(a.surnames, b.surnames)
+    same_abstract = len(a.abstract) > 100 and fuzz.ratio(a.abstract, b.abstract) >= 90
+    if not (a.title and b.title) or _like_titles(a, b) or same_abstract or (pmid and authors >= 0):
+        return "same PubMed id" if pmid else "same DOI"
+    return None
+
+
+def _by_place_in_print(a: Fingerprint, b: Fingerprint) -> str | None:
+    first, last = _agree(a.page, b.page), _agree(a.last_page, b.last_page)
+    volume = _agree(a.volume, b.volume)
+    if 1 not in (first, last) or volume < 0 or _years_apart(a, b) > 1:
+        return None
+    journal, authors = _same_journal(a.journal, b.journal), _same_authors(a.surnames, b.surnames)
+    if 1 not in (volume, journal):
+        return None
+    if first == last == authors == 1 and journal >= 0:  # the titles may be two translations
+        return "same authors and pages"
+    if not (a.title and b.title) or not _like_titles(a, b):
+        return None
+    if authors == 1 or (
+        first == 1 and len(a.title) >= DISTINCTIVE_TITLE and fuzz.ratio(a.title, b.title) >= 95
+    ):
+        return "like title and same place in print"
+    return "same title and place in print" if a.title == b.title and authors == 0 and first == 1 else None
+
+
+def _by_title(a: Fingerprint, b: Fingerprint) -> str | None:
+    if not (a.title and b.title):
+        return "same abstract" if len(a.abstract) > 100 and a.abstract == b.abstract else None
+    if fuzz.ratio(a.title, b.title) < 95 or _one_word_swapped(a, b):
+        return None
+    journal, authors = _same_journal(a.journal, b.journal), _same_authors(a.surnames, b.surnames)
+    abstract = fuzz.partial_ratio(a.abstract, b.abstract) if a.abstract and b.abstract else None
+    if authors < 0 or (abstract is not None and abstract < 80):
+        return None
+    distinctive, apart = len(a.title) >= DISTINCTIVE_TITLE, _years_apart(a, b)
+    volume, page = _agree(a.volume, b.volume), _agree(a.page, b.page)
+    if volume < 0 or page < 0:
+        # In another issue it is a conference abstract, a reprint or an unmarked erratum.
+        same_issue = page == 1 or (volume >= 0 and _agree(a.issue, b.issue) >= 0)
+        slip = distinctive and authors == journal == 1 and not apart and same_issue
+        return "same title, authors and issue" if slip else None
+    if apart > (1 if journal == 1 or (abstract or 0) >= 98 else 0) or (
+        journal < 0 and 1 not in (volume, page)
+    ):
+        return None
+    if abstract is not None:
+        return "same title and abstract"
+    return "same title" if distinctive or authors == journal == 1 else None
+
+
+def _years_apart(a: Fingerprint, b: Fingerprint) -> int:
+    return abs(a.year - b.year) if a.year and b.year else 0
+
+
+def _one_word_swapped(a: Fingerprint, b: Fingerprint) -> bool:
+    """`in rats` against `in mice`, `male` against `female`: words that are no respelling of each other."""
+    own_a, own_b = ("".join(w for w in one.words if w not in other.words) for one, other in ((a, b), (b, a)))
+    if a.title == b.title or min(len(own_a), len(own_b)) == 0:
+        return False
+    return Levenshtein.distance(own_a, own_b) > 1 + len(own_a) // 15 or min(len(own_a), len(own_b)) == 1

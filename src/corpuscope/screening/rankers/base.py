@@ -1,0 +1,28 @@
+"""What a ranker is given, and what it provides."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Texts:
+    titles: list[str]
+    abstracts: list[str]
+    vectors: np.ndarray | None = None  # (records, width), for rankers that use an encoder
+
+    @property
+    def has_abstract(self) -> np.ndarray:
+        return np.array([bool(abstract) for abstract in self.abstracts])
+
+
+class Scorer(Protocol):
+    def __call__(self, rows: np.ndarray, *, titles_only: bool = False) -> np.ndarray:
+        """Higher is likelier to be included."""
+
+
+class Ranker(Protocol):
+    description: str
+
+    def fit(self, rows: np.ndarray, included: np.ndarray) -> Scorer: ...

@@ -1,0 +1,111 @@
+"""Rank one batch of candidates, and say how far to read."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corpuscope import store
+from corpuscope.screening import stopping
+from corpuscope.screening.collection import CANDIDATE
+from corpuscope.screening.cutoffs import place_cutoffs
+from corpuscope.screening.rankers import RANKERS
+from corpuscope.screening.rankers.base import Ranker, Texts
+from corpuscope.screening.validation import Validation, validate
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The records that were kept. Row numbers are positions in `records`."""
+
+    records: pd.DataFrame
+    texts: Texts
+
+    @classmethod
+    def of(cls, records: pd.DataFrame, vectors: np.ndarray | None = None) -> "Screen":
+        kept = (records.status == "kept").to_numpy()
+        records = records[kept].reset_index(drop=True)
+        return cls(
+            records,
+            Texts(
+                records.title.tolist(), records.abstract.tolist(), None if vectors is None else vectors[kept]
+            ),
+        )
+
+    @classmethod
+    def load(cls, records: Path, vectors: list[Path]) -> "Screen":
+        table = store.read_table(
+            records, ["id", "title", "abstract", "year", "role", "included", "update", "status"]
+        )[0]
+        return cls.of(table.to_pandas(), store.read_vectors(vectors[0])[0] if vectors else None)
+
+    @property
+    def history(self) -> np.ndarray:
+        return np.flatnonzero(self.records.role != CANDIDATE)
+
+    @property
+    def candidates(self) -> np.ndarray:
+        return np.flatnonzero(self.records.role == CANDIDATE)
+
+    def included(self, rows: np.ndarray) -> np.ndarray:
+        return self.records.included.iloc[rows].to_numpy(dtype=bool)
+
+    def years(self, rows: np.ndarray) -> np.ndarray:
+        return pd.to_numeric(self.records.year.iloc[rows], errors="coerce").to_numpy(dtype=float)
+
+    def ranker(self, name: str, positive_weight: float) -> Ranker:
+        return RANKERS[name](self.texts, positive_weight, len(self.history))
+
+    def validate(self, ranker: Ranker, seed: int) -> Validation:
+        past = self.history
+        return validate(
+            ranker, past, self.included(past), self.years(past), self.texts.has_abstract[past], seed
+        )
+
+
+def rank_candidates(
+    screen: Screen, ranker: Ranker, validation: Validation, decided: dict[int, bool]
+) -> pd.DataFrame:
+    """Decided rows first, in the order they were read; then the rest by probability, having learned from them."""
+    read, decisions = np.array(list(decided), dtype=int), np.array(list(decided.values()), dtype=bool)
+    rows = np.concatenate([read, np.setdiff1d(screen.candidates, read)])
+    has_abstract, probability = screen.texts.has_abstract[rows], np.empty(len(rows))
+    if len(rows):
+        score = ranker.fit(
+            np.append(screen.history, read), np.append(screen.included(screen.history), decisions)
+        )
+        probability = np.where(
+            has_abstract, validation.whole(score(rows)), validation.title(score(rows, titles_only=True))
+        )
+    order = np.append(np.arange(len(read)), len(read) + np.argsort(-probability[len(read) :], kind="stable"))
+    words = ["include" if included else "exclude" for included in decisions] + [""] * (len(rows) - len(read))
+    columns = {
+        "id": screen.records.id.to_numpy()[rows],
+        "probability": probability,
+        "has_abstract": has_abstract,
+        "row": rows,
+    }
+    ranking = pd.DataFrame({name: values[order] for name, values in columns.items()})
+    return ranking.assign(rank=ranking.index + 1, decision=pd.Series(words, dtype="str"))
+
+
+def how_far(
+    screen: Screen, ranking: pd.DataFrame, validation: Validation, *, recall: float, confidence: float
+) -> dict[str, Any]:
+    """The cut-offs as ranks. Records that are already decided count as read."""
+    included, waiting = screen.included(screen.history), ranking.decision == ""
+    past = (validation.probability[included], validation.share_read[included])
+    # Lifting decided records to the top leaves the cut-offs to be placed among the others.
+    probability = ranking.probability.where(waiting, np.inf).to_numpy()
+    return asdict(place_cutoffs(*past, probability, recall=recall, confidence=confidence)) | {
+        "forward": validation.forward
+    }
+
+
+def stopping_test(ranking: pd.DataFrame, *, recall: float, confidence: float) -> dict[str, Any]:
+    decisions = (ranking.decision[ranking.decision != ""] == "include").to_numpy()
+    p = stopping.p_value(decisions, len(ranking), recall)
+    more = stopping.further_exclusions_needed(decisions, len(ranking), recall, confidence)
+    return {"p": p, "may_stop": p < 1 - confidence, "further_exclusions": more}

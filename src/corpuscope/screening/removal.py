@@ -1,0 +1,88 @@
+"""Decide which record of each duplicate group stays, and check that the history can teach anything."""
+
+import pandas as pd
+
+from corpuscope.errors import InputError
+from corpuscope.read.labelled.spelling import natural_key
+from corpuscope.screening.collection import BACKGROUND, CANDIDATE, HISTORY, Collection, Entry
+from corpuscope.screening.duplicates import find_duplicates
+from corpuscope.screening.fingerprint import fingerprint
+
+MIN_PER_CLASS = 2
+_PRECEDENCE = {HISTORY: 0, CANDIDATE: 1, BACKGROUND: 2}  # nobody has screened a background record
+
+
+def remove_duplicates(collection: Collection, conflicts: str) -> None:
+    disputed = []
+    for found in find_duplicates([entry.record for entry in collection.entries]):
+        group = [collection.entries[position] for position, _ in found]
+        keeper = min(group, key=_preference)
+        for entry, (_, reason) in zip(group, found, strict=True):
+            if entry is keeper:
+                continue
+            screened = entry.role == CANDIDATE and keeper.role == HISTORY
+            entry.status, entry.duplicate_of, entry.reason = (
+                "already screened" if screened else "duplicate",
+                keeper,
+                reason,
+            )
+            if entry.role == keeper.role and keeper.included and entry.included is False:
+                disputed.append(entry)
+        if conflicts == "stop":
+            _refuse_contradiction(group)
+    if disputed:
+        collection.notes.append(
+            f"{len(disputed):,} excluded records match an included one and count as included "
+            f"(first: {disputed[0].where}); see duplicates.csv."
+        )
+    _refuse_one_class(collection)
+
+
+def _preference(entry: Entry) -> tuple[object, ...]:
+    """History first, then an inclusion, then the fullest record."""
+    record = entry.record
+    return (
+        _PRECEDENCE[entry.role],
+        not entry.included,
+        -len(record.abstract),
+        not record.title,
+        not record.doi,
+        natural_key(entry.id),
+    )
+
+
+def _refuse_contradiction(group: list[Entry]) -> None:
+    """Only for the very same record. Of two near copies, curators often exclude one as the duplicate."""
+    past = [entry for entry in group if entry.role == HISTORY]
+    for included in (entry for entry in past if entry.included):
+        for excluded in (entry for entry in past if not entry.included):
+            a, b = included.record, excluded.record
+            same_id = (a.doi and a.doi == b.doi) or (a.pmid and a.pmid == b.pmid)
+            if same_id or (
+                fingerprint(a).title == fingerprint(b).title and (a.abstract, a.year) == (b.abstract, b.year)
+            ):
+                raise InputError(
+                    f"{included.where} is included, but excluded in {excluded.file}, {b.place}. "
+                    "Remove one of them, or count such records as included with --conflicts include."
+                )
+
+
+def _refuse_one_class(collection: Collection) -> None:
+    past = [entry for entry in collection.entries if entry.role != CANDIDATE and entry.status == "kept"]
+    included = sum(bool(entry.included) for entry in past)
+    if min(included, len(past) - included) < MIN_PER_CLASS:
+        files = ", ".join(str(file["name"]) for file in collection.files if file["role"] != CANDIDATE)
+        raise InputError(
+            f"{files}: the history has {included:,} included and {len(past) - included:,} excluded records, and "
+            f"learning needs at least {MIN_PER_CLASS} of each. Add the other class, or a search as --background."
+        )
+
+
+def duplicates_table(entries: list[Entry]) -> pd.DataFrame:
+    rows = [
+        (e.id, kept.id, e.role, e.status, e.reason, e.record.title, kept.record.title, e.file, e.record.place)
+        for e in sorted(entries, key=lambda entry: (entry.role != CANDIDATE, natural_key(entry.id)))
+        if (kept := e.duplicate_of)
+    ]
+    columns = ["id", "duplicate_of", "role", "status", "reason", "title", "duplicate_title", "file", "place"]
+    return pd.DataFrame(rows, columns=columns)

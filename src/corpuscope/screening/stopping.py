@@ -1,0 +1,37 @@
+"""The hypergeometric stopping test of Callaghan and Müller-Hansen (2020)."""
+
+import numpy as np
+from scipy.stats import hypergeom
+
+
+def p_value(decisions: np.ndarray, total: int, recall: float) -> float:
+    """The evidence against "recall is still below the target", from decisions in reading order.
+
+    Each tail of the reading counts as a draw from the records that were unread when it began.
+    """
+    found, read = int(decisions.sum()), len(decisions)
+    fewest_missed = int(np.floor(found / recall + 1)) - found
+    if fewest_missed > total - read:
+        return 0.0  # too few records are left for the target to be missed
+    if not read:
+        return 1.0
+    # Among tails with the same inclusions the longest is the strongest, so only those are tried.
+    lengths = np.append(np.flatnonzero(decisions[::-1]), read)
+    inclusions = np.arange(len(lengths))
+    return float(
+        hypergeom.cdf(inclusions, total - read + lengths, fewest_missed + inclusions, lengths)
+        .min()
+        .clip(0, 1)
+    )
+
+
+def further_exclusions_needed(decisions: np.ndarray, total: int, recall: float, confidence: float) -> int:
+    """How many more records in a row must be exclusions before the test passes."""
+    low, high = 0, total - len(decisions)
+    while low < high:
+        middle = (low + high) // 2
+        if p_value(np.append(decisions, np.zeros(middle, bool)), total, recall) < 1 - confidence:
+            high = middle
+        else:
+            low = middle + 1
+    return low

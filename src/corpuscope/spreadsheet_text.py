@@ -1,0 +1,22 @@
+"""Keeping text as text on its way through a spreadsheet program."""
+
+import re
+
+MAX_CELL_CHARACTERS = 32_000  # Excel holds 32,767
+
+_FORMULA = re.compile(r"'*(?:=|[-+@].|[\t\r])", re.DOTALL)
+_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
+
+
+def guard(text: str) -> str:
+    """CSV has no cell types, so a leading apostrophe is what stops a spreadsheet from running `=...`."""
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and guard(text[1:]) == text else text
+
+
+def comparable(text: str) -> str:
+    """What is left of a text after a round trip: cells are cut, and line ends and control characters change."""
+    return re.sub(r"_x00[01][0-9A-Fa-f]_|[\s\x00-\x1f]+", "", unguard(text)[:MAX_CELL_CHARACTERS])[:10_000]

@@ -1,0 +1,70 @@
+"""Counts of words, word pairs and character 4-grams, and their TF-IDF weights.
+
+Texts are counted once. Which terms are used, and their weights, are learned from training rows alone.
+"""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # scripts without spaces count by character
+WORDS = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+WORDS_AND_MARKS = re.compile(rf"{WORDS.pattern}|[^\w\s]")
+
+
+class Terms:
+    """`words` and `pairs` are (texts, terms) matrices, with terms in alphabetical order."""
+
+    def __init__(self, texts: Sequence[str], token: re.Pattern[str] = WORDS) -> None:
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        stream, ends = array("i"), [0]
+        for text in texts:
+            stream.extend(map(numbers.__getitem__, token.findall(text.casefold())))
+            ends.append(len(stream))
+        self.vocabulary = sorted(numbers)
+        alphabetical = np.argsort([numbers[word] for word in self.vocabulary])
+        ids = alphabetical[np.asarray(stream, dtype=np.int32)]
+        rows = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(ends))
+        self.words = _count(rows, ids, (len(texts), len(numbers)))
+        within = rows[1:] == rows[:-1]
+        distinct, pairs = np.unique((ids[:-1] * len(numbers) + ids[1:])[within], return_inverse=True)
+        self.pairs = _count(rows[1:][within], pairs, (len(texts), len(distinct)))
+
+    def grams_of_words(self) -> sparse.csr_matrix:
+        """(words, 4-grams). Word counts times this are 4-gram counts, far faster than reading each text again."""
+        grams = CountVectorizer(analyzer="char_wb", ngram_range=(4, 4), lowercase=False, dtype=np.float32)
+        return grams.fit_transform(self.vocabulary or ["none"])
+
+
+def _count(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
+    return sparse.csr_matrix(
+        (np.ones(len(rows), np.float32), (rows, columns)), shape=(shape[0], max(shape[1], 1))
+    )
+
+
+def document_frequency(counts: sparse.csr_matrix) -> np.ndarray:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+class Tfidf:
+    """Sublinear TF-IDF at unit length, over the terms that at least two training rows use."""
+
+    def __init__(self, training: sparse.csr_matrix, most_terms: int | None = None) -> None:
+        frequency = document_frequency(training)
+        commonest = np.argsort(-frequency, kind="stable")[:most_terms]
+        self.columns = np.sort(commonest[: max(1, int((frequency >= 2).sum()))])
+        self.weights = (np.log((1 + training.shape[0]) / (1 + frequency[self.columns])) + 1).astype(
+            np.float32
+        )
+
+    def transform(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+        matrix = counts[:, self.columns]
+        matrix.data = (1 + np.log(matrix.data)) * self.weights[matrix.indices]
+        return normalize(matrix, copy=False)

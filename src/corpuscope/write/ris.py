@@ -1,0 +1,42 @@
+"""The ranked list as RIS, for reference managers."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from corpuscope.read.records.model import Fields
+
+_OWN_NOTE = "corpuscope: "
+
+
+def ris_record(record: Mapping[str, Any], fields: Fields, *, was_ris: bool) -> str:
+    """A record from RIS keeps its tags. One from elsewhere gets the usual ones, and its other fields as notes."""
+    tags = list(fields) if was_ris else _translated(record, fields)
+    tags = [(tag, value) for tag, value in tags if tag != "TY" and not value.startswith(_OWN_NOTE)]
+    kind = dict(fields).get("TY") if was_ris else None
+    if not any(tag == "ID" and value for tag, value in tags):
+        tags.append(("ID", record["id"]))
+    note = f"rank {record['rank']}; probability {record['probability']:.3f}; "
+    note += record["decision"] or ("to read" if record["screen"] else "set aside")
+    note += "" if record["has_abstract"] else "; no abstract"
+    tags = [("TY", kind or "JOUR"), *tags, ("N1", _OWN_NOTE + note)]
+    return (
+        "".join(f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
+    )
+
+
+def _translated(record: Mapping[str, Any], fields: Fields) -> Fields:
+    first, last = (*re.split(r"\s*[-–‐]+\s*", record["pages"], maxsplit=1), "")[:2]
+    authors = [name.strip() for name in record["authors"].split(";")]
+    tags = [("TI", record["title"]), *(("AU", name) for name in authors), ("AB", record["abstract"])]
+    tags += [
+        ("PY", record["year"]),
+        ("JO", record["journal"]),
+        ("VL", record["volume"]),
+        ("IS", record["issue"]),
+    ]
+    tags += [("SP", first), ("EP", last), ("DO", record["doi"]), ("AN", record["pmid"])]
+    carried = {value for _, value in tags} | {record["authors"], record["pages"], record["id"], ""}
+    return tags + [
+        ("N1", f"{name}: {value}") for name, value in fields if " ".join(value.split()) not in carried
+    ]

@@ -1,0 +1,98 @@
+"""The checked config, and the helpers that every rule uses."""
+
+import json
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
+
+# In a clone, run the library that lies beside this workflow, installed or not.
+if Path(workflow.basedir, "src", "corpuscope").is_dir():
+    sys.path.insert(0, str(Path(workflow.basedir, "src")))
+
+from corpuscope.config import parse_config
+from corpuscope.errors import InputError
+from corpuscope.files import digest
+from corpuscope.locations import PACKAGE, WORKFLOW
+from corpuscope.plan import folder, recipes
+from corpuscope.plan.run import Run
+from corpuscope.plan.saved_config import save_config
+
+
+def checked_run():
+    run = Run(parse_config(dict(config)))
+    if workflow.is_main_process:
+        run.check()
+        if not workflow.output_settings.dryrun:
+            if folder.LOCK_IS_INHERITED not in os.environ:
+                folder.lock(run.config.out)
+            folder.forget_deleted(run.config.out)
+            if not any(Path(file).resolve().parent == run.config.out for file in workflow.configfiles):
+                save_config(run)
+            print(f"Output folder: {run.config.out}", file=sys.stderr)
+    return run
+
+
+try:
+    RUN = checked_run()
+except InputError as error:
+    raise WorkflowError(f"error: {error}") from None
+
+OUT = Path(os.path.relpath(RUN.config.out))
+if re.search("[{}]", str(OUT)):
+    raise WorkflowError(f"error: {OUT}: Snakemake reads braces as wildcards. Choose another `out`.")
+WORK, LOGS = OUT / folder.WORK, OUT / "logs"
+ENVIRONMENT = str(WORKFLOW / "envs" / "environment.yaml")
+STUDIES = RUN.config.running
+WHOLE_RUN = "_run"  # stands for a data set's name where a stage serves them all
+
+
+def one_of(names):
+    return "|".join(re.escape(name) for name in names) or "(?!)"
+
+
+def recipe_file(name, stage):
+    return WORK / name / "recipes" / f"{stage}.{digest(recipes.recipe(RUN, name, stage))[:16]}.json"
+
+
+def recipe(stage):
+    return lambda wildcards: recipe_file(wildcards.get("name", WHOLE_RUN), stage)
+
+
+def command(wildcards, input, output, threads):
+    """Run the script that the job's recipe names. The rest goes in on stdin, which has no length limit."""
+    job = {
+        "package": PACKAGE,
+        "wildcards": dict(wildcards.items()),
+        "input": dict(input.items()),
+        "output": dict(output.items()),
+        "threads": threads,
+        "places": {"out": OUT, "cache": RUN.cache, "mirror": RUN.mirror, "downloads": RUN.config.downloads},
+    }
+    in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    launch = ["python" if in_conda else sys.executable, str(WORKFLOW / "workflow" / "scripts" / "launch.py")]
+    return f"printf %s {shlex.quote(json.dumps(job, default=str))} | {shlex.join(launch)}"
+
+
+def grows(base, per_mb=0.0):
+    """A resource that follows the size of the job's input, and doubles with each retry."""
+
+    def amount(wildcards, input, attempt):
+        megabytes = sum(os.path.getsize(file) for file in input if os.path.exists(file)) / 1e6
+        return round((base + per_mb * megabytes) * 2 ** (attempt - 1))
+
+    return amount
+
+
+def grows_with_files(base, per_mb):
+    """The same for the stages that read the user's files, which are no inputs in Snakemake's sense."""
+
+    def amount(wildcards, attempt):
+        files = [file for path in RUN.items[wildcards.name].files for file in (path, *path.rglob("*"))]
+        return round((base + per_mb * sum(file.stat().st_size for file in files) / 1e6) * 2 ** (attempt - 1))
+
+    return amount

@@ -1,0 +1,25 @@
+"""Each stage takes its recipe as an input. corpuscope.plan.recipes says what is in one, and why."""
+
+
+rule recipe:
+    """Replace a stage's recipe. The old one goes, so that going back to it counts as a change too."""
+    output:
+        recipe=WORK / "{name}/recipes/{stage}.{key}.json",
+    log:
+        LOGS / "{name}/recipes/{stage}.{key}.log",
+    wildcard_constraints:
+        stage="[a-z_]+",
+    localrule: True
+    priority: 3
+    threads: 1
+    resources:
+        mem_mb=grows(50),
+        runtime=grows(1),
+    params:
+        text=recipe_text,
+        stem=lambda wildcards, output: output.recipe.rsplit(".", 2)[0],
+    conda:
+        ENVIRONMENT
+    shell:
+        "rm -f -- {params.stem:q}.* && printf %s {params.text:q} > {params.stem:q}.partial"
+        " && mv -- {params.stem:q}.partial {output.recipe:q} 2> {log:q}"

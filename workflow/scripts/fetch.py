@@ -1,0 +1,13 @@
+from corpuscope.fetch.download import obtain
+from corpuscope.fetch.sources import Source
+from corpuscope.files import sha256, write_json
+from corpuscope.job import Job
+
+
+def main(job: Job) -> None:
+    checksums = {}
+    for source in (Source(**entry) for entry in job.settings["sources"]):
+        checksums[source.url] = sha256(
+            obtain(source, job.places.downloads / source.mirror_path, job.places.mirror)
+        )
+    write_json(job.output.fetched, checksums)

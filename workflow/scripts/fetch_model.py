@@ -1,0 +1,10 @@
+from corpuscope.encoders.catalogue import resolve
+from corpuscope.encoders.models import install
+from corpuscope.files import write_json
+from corpuscope.job import Job
+
+
+def main(job: Job) -> None:
+    encoder = resolve(job.settings["encoder"])
+    install(encoder, job.places.cache, job.places.mirror)
+    write_json(job.output.model, {"title": encoder.title})
