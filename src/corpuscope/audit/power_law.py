@@ -15,12 +15,12 @@ from scipy.special import ndtr, softmax
 MIN_POINTS = 4
 LEVEL = 0.9
 SMALLEST_RATIO = 1 / 20  # earlier points say little about the next doubling
-EXPONENTS = (0.2, 0.35, 0.5, 0.7, 1.0)
+EXPONENTS = (0.05, 0.2, 0.35, 0.5, 0.7)
 NOISE_SCALES = np.geomspace(0.001, 0.15, 10)
 NOISE_DECAY = 0.5
 CORRELATION_LENGTH = 1.0  # in log size
 # The prior on the slope scales with the room left to improve. A class that is never predicted can stay at 0.
-SLOPE_MEAN, SLOPE_SD = 0.04, 0.08
+SLOPE_MEAN, SLOPE_SD = 0.07, 0.15
 
 
 class Band(NamedTuple):
