@@ -48,6 +48,4 @@ def load_corpus(name, seed=0):
 
 
 def show(title, frame):
-    print(
-        f"\n{title} ({platform.machine()}, {os.cpu_count()} cores)\n{frame.round(3).to_string()}", flush=True
-    )
+    print(f"\n{title} ({platform.machine()}, {os.cpu_count()} cores)\n{frame.round(3).to_string()}", flush=True)

@@ -26,9 +26,7 @@ def choose(corpus, known, pool, unit, strategy, random):
         )
     if unit == "documents":
         value = (
-            pd.Series(value)
-            .groupby(corpus.groups[pool])
-            .transform("mean" if strategy == "uncertainty" else "first")
+            pd.Series(value).groupby(corpus.groups[pool]).transform("mean" if strategy == "uncertainty" else "first")
         )
     return pool[np.argsort(-np.asarray(value), kind="stable")[:SENTENCES_PER_ROUND]]
 
@@ -41,9 +39,7 @@ def simulate(corpus, fold, repeat, unit, strategy):
     for _ in range(ROUNDS):
         known = np.union1d(known, choose(corpus, known, np.setdiff1d(train, known), unit, strategy, random))
         options = {"classes": corpus.classes, "settings": Settings(), "random": np.random.default_rng(repeat)}
-        predicted = fit(
-            make_task(corpus.vectors, known, corpus.labels[known], test, **options), Settings()
-        ).predicted
+        predicted = fit(make_task(corpus.vectors, known, corpus.labels[known], test, **options), Settings()).predicted
         scores.append(metrics.weighted_f1(metrics.tally(corpus.labels[test], predicted, corpus.classes)))
     return np.mean(scores)
 

@@ -11,9 +11,23 @@ from pathlib import Path
 HERE = Path(__file__).parent
 NOTE = "synthetic and model-labelled"
 
-TOPICS = (
-    ["boiler", "deposit", "roof", "rent", "garden", "wiring", "notice", "carpet", "window", "drain", "lift", "balcony", "meter", "lock", "cellar"]
-)
+TOPICS = [
+    "boiler",
+    "deposit",
+    "roof",
+    "rent",
+    "garden",
+    "wiring",
+    "notice",
+    "carpet",
+    "window",
+    "drain",
+    "lift",
+    "balcony",
+    "meter",
+    "lock",
+    "cellar",
+]
 OPENINGS = {
     "Facts": "In the spring|At the inspection|Two weeks later|On moving in|The photographs show that|By the winter|"
     "According to the inventory|That same month|It is common ground that|After the first complaint",
@@ -37,9 +51,7 @@ CLAUSES = {
     "Order": "the landlord shall pay for the {0}|the claim about the {0} is dismissed|"
     "the sum held for the {0} is to be returned|each side bears its costs of the {0}",
 }
-ENDINGS = (
-    "|||, as the lease records|, at least in part|, despite the {1}|, before the hearing|, along with the {1}"
-)
+ENDINGS = "|||, as the lease records|, at least in part|, despite the {1}|, before the hearing|, along with the {1}"
 BORROWS_FROM = {
     "Facts": ["Argument"],
     "Argument": ["Facts", "Reasoning"],
@@ -50,7 +62,20 @@ BORROWS_FROM = {
 BORROWING = {"Facts": 0.2, "Argument": 0.3, "Rule": 0.1, "Reasoning": 0.45, "Order": 0.2}
 LENGTHS = {"Facts": (5, 11), "Argument": (2, 7), "Rule": (1, 5), "Reasoning": (3, 8), "Order": (1, 2)}
 
-FIELDS = ["asthma", "diabetes", "stroke", "arthritis", "dementia", "migraine", "eczema", "glaucoma", "anaemia", "insomnia", "obesity", "hepatitis"]
+FIELDS = [
+    "asthma",
+    "diabetes",
+    "stroke",
+    "arthritis",
+    "dementia",
+    "migraine",
+    "eczema",
+    "glaucoma",
+    "anaemia",
+    "insomnia",
+    "obesity",
+    "hepatitis",
+]
 GROUPS = [
     "older adults",
     "children",
@@ -92,9 +117,7 @@ def rulings(draw):
         for label in [label for label, lengths in LENGTHS.items() for _ in range(draw.randint(*lengths))]:
             opening, clause = (
                 draw.choice(
-                    bank[
-                        draw.choice(BORROWS_FROM[label]) if draw.random() < BORROWING[label] else label
-                    ].split("|")
+                    bank[draw.choice(BORROWS_FROM[label]) if draw.random() < BORROWING[label] else label].split("|")
                 )
                 for bank in (OPENINGS, CLAUSES)
             )
@@ -141,15 +164,11 @@ def ris(row):
 
 def main():
     draw = random.Random(0)
-    write_csv(
-        "synthetic_rulings.csv", [{"id": number} | row for number, row in enumerate(rulings(draw), start=1)]
-    )
+    write_csv("synthetic_rulings.csv", [{"id": number} | row for number, row in enumerate(rulings(draw), start=1)])
     past = [trial(draw, number, 2001 + number // 44) for number in range(700)]
     write_csv("synthetic_trials.csv", past)
     new = [trial(draw, number, 2017) for number in range(700, 850)]
-    repeats = [
-        row | {"id": f"{row['id']}-again", "title": row["title"].upper()} for row in new[:4] + past[-3:]
-    ]
+    repeats = [row | {"id": f"{row['id']}-again", "title": row["title"].upper()} for row in new[:4] + past[-3:]]
     (HERE / "synthetic_search.ris").write_text("".join(map(ris, new + repeats)), encoding="utf-8")
 
 

@@ -59,7 +59,7 @@ def _checked_name(name: str) -> str:
 
 
 def _as_list(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str | int | float) else value
+    return [] if value is None else [value] if isinstance(value, str | int | float | Path) else value
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -86,38 +86,36 @@ class Section(BaseModel):
         for key in values if isinstance(values, dict) else ():
             if key not in cls.model_fields:
                 near = difflib.get_close_matches(str(key), cls.model_fields, n=1)
-                remedy = (
-                    f"did you mean {near[0]!r}?" if near else f"the keys are {listing(cls.model_fields, 30)}"
-                )
+                remedy = f"did you mean {near[0]!r}?" if near else f"the keys are {listing(cls.model_fields, 30)}"
                 raise ValueError(f"unknown key {quoted(key)}; {remedy}")
         return {} if values is None else values
 
 
 class Network(Section):
     trainer: Literal["compiled", "keras"] = "compiled"
-    hidden_units: int = Field(256, ge=16, le=4096, multiple_of=16)
-    batch_size: int = Field(32, ge=1, le=4096)
-    max_epochs: int = Field(100, ge=1)
-    patience: int = Field(30, ge=1)
-    validation_share: float = Field(0.1, ge=0, le=0.5)
+    hidden_units: int = Field(default=256, ge=16, le=4096, multiple_of=16)
+    batch_size: int = Field(default=32, ge=1, le=4096)
+    max_epochs: int = Field(default=100, ge=1)
+    patience: int = Field(default=30, ge=1)
+    validation_share: float = Field(default=0.1, ge=0, le=0.5)
 
 
 class Size(Section):
-    points: int = Field(40, ge=2, le=1000)
+    points: int = Field(default=40, ge=2, le=1000)
 
 
 class Split(Section):
-    seeds: int = Field(3, ge=1, le=100)
+    seeds: int = Field(default=3, ge=1, le=100)
 
 
 class Noise(Section):
     levels: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Listed, Field(min_length=1)] = Field(
-        [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+        default=[0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     )
 
 
 class Homogeneity(Section):
-    neighbours: int = Field(20, ge=1, le=1000)
+    neighbours: int = Field(default=20, ge=1, le=1000)
 
 
 class Forecast(Section):
@@ -129,27 +127,27 @@ class Screening(Section):
     recall: Share = 0.95
     confidence: Share = 0.95
     cutoff: Literal["cautious", "expected"] = "cautious"
-    records_per_hour: float = Field(60, gt=0)
+    records_per_hour: float = Field(default=60, gt=0)
     paper_ranker: Literal["svr", "logistic"] = "svr"
-    positive_weight: float = Field(80, gt=0)
-    sigma: float = Field(0.3, ge=0, le=1)
+    positive_weight: float = Field(default=80, gt=0)
+    sigma: float = Field(default=0.3, ge=0, le=1)
 
 
 class Report(Section):
     title: str = "corpuscope report"
-    dpi: int = Field(200, ge=50, le=1200)
+    dpi: int = Field(default=200, ge=50, le=1200)
 
 
 class DatasetEntry(Section):
-    files: Files = Field([])
-    term: str | None = Field(None, pattern=r"^[\w '-]+$")
+    files: Files = Field(default=[])
+    term: str | None = Field(default=None, pattern=r"^[\w '-]+$")
     text: str | None = None
     label: str | None = None
     document: str | None = None
     id: str | None = None
     sheet: str | None = None
-    pool: Files = Field([])
-    corrections: Files = Field([])
+    pool: Files = Field(default=[])
+    corrections: Files = Field(default=[])
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -159,34 +157,34 @@ class DatasetEntry(Section):
 
 
 class CollectionEntry(Section):
-    history: Files = Field([])
-    included: Files = Field([])
-    excluded: Files = Field([])
-    background: Files = Field([])
-    candidates: Files = Field([])
-    decisions: Files = Field([])
-    updates: Annotated[list[int], Listed] = Field([])
+    history: Files = Field(default=[])
+    included: Files = Field(default=[])
+    excluded: Files = Field(default=[])
+    background: Files = Field(default=[])
+    candidates: Files = Field(default=[])
+    decisions: Files = Field(default=[])
+    updates: Annotated[list[int], Listed] = Field(default=[])
     label: str | None = None
     sheet: str | None = None
     conflicts: Literal["stop", "include"] = "stop"
 
 
 class Catalogue(Section):
-    datasets: dict[Name, DatasetEntry] = Field({})
-    collections: dict[Name, CollectionEntry] = Field({})
+    datasets: dict[Name, DatasetEntry] = Field(default={})
+    collections: dict[Name, CollectionEntry] = Field(default={})
 
 
 class Config(Section):
-    datasets: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field([])
-    collections: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field([])
-    encoder: str = Field("guse", min_length=1)
-    studies: Annotated[list[Study], Listed] = Field(list(USUAL_STUDIES))
+    datasets: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field(default=[])
+    collections: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field(default=[])
+    encoder: str = Field(default="guse", min_length=1)
+    studies: Annotated[list[Study], Listed] = Field(default=list(USUAL_STUDIES))
     mirror: Location | None = None
-    out: Location = Field(Path("results"), validate_default=True)
-    downloads: Location = Field(Path("resources/downloads"), validate_default=True)
+    out: Location = Field(default=Path("results"), validate_default=True)
+    downloads: Location = Field(default=Path("resources/downloads"), validate_default=True)
     cache: Location | None = None
-    seed: int = Field(0, ge=0, lt=2**31)
-    folds: int = Field(5, ge=2, le=50)
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    folds: int = Field(default=5, ge=2, le=50)
     single_split: bool = False
     network: Network = Network()
     size: Size = Size()

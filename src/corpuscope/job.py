@@ -10,9 +10,7 @@ from corpuscope.files import read_json, sha256
 
 class Job:
     def __init__(self, described: dict[str, Any]) -> None:
-        self.input, self.output, self.places = (
-            _paths(described[part]) for part in ("input", "output", "places")
-        )
+        self.input, self.output, self.places = (_paths(described[part]) for part in ("input", "output", "places"))
         self.wildcards: dict[str, str] = described["wildcards"]
         self.threads: int = described["threads"]
         self.stage: str = self.input.recipe.name.partition(".")[0]

@@ -79,7 +79,7 @@ def read_vectors(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
 
 
 def _flat(column: pa.ChunkedArray, dtype: type, width: int) -> np.ndarray:
-    parts = [
+    parts: list[np.ndarray] = [
         np.frombuffer(chunk.buffers()[1], dtype, (chunk.offset + len(chunk)) * width)[chunk.offset * width :]
         for chunk in column.chunks
         if len(chunk)

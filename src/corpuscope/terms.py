@@ -44,9 +44,7 @@ class Terms:
 
 
 def _count(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
-    return sparse.csr_matrix(
-        (np.ones(len(rows), np.float32), (rows, columns)), shape=(shape[0], max(shape[1], 1))
-    )
+    return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape=(shape[0], max(shape[1], 1)))
 
 
 def document_frequency(counts: sparse.csr_matrix) -> np.ndarray:
@@ -60,9 +58,7 @@ class Tfidf:
         frequency = document_frequency(training)
         commonest = np.argsort(-frequency, kind="stable")[:most_terms]
         self.columns = np.sort(commonest[: max(1, int((frequency >= 2).sum()))])
-        self.weights = (np.log((1 + training.shape[0]) / (1 + frequency[self.columns])) + 1).astype(
-            np.float32
-        )
+        self.weights = (np.log((1 + training.shape[0]) / (1 + frequency[self.columns])) + 1).astype(np.float32)
 
     def transform(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         matrix = counts[:, self.columns]

@@ -17,9 +17,7 @@ def main(job: Job) -> None:
         if f"{name}.csv" in files
     }
     found: dict[str, Any] = {
-        name: read_json(files[f"{name}.json"])
-        for name in ("trust", "forecast", "leakage")
-        if f"{name}.json" in files
+        name: read_json(files[f"{name}.json"]) for name in ("trust", "forecast", "leakage") if f"{name}.json" in files
     }
     confusions = found.get("trust", {}).pop("confusions", {})
     classes = class_table(
@@ -39,7 +37,7 @@ def main(job: Job) -> None:
         found["trust"] |= findings.split_facts(tables["overall"])
         found["trust"]["majority_f1"] = findings.majority_f1(corpus.label.to_numpy())
     if "suspects.parquet" in files:
-        found["suspects"] = findings.suspect_facts(store.read_frame(files["suspects.parquet"])[0])
+        found["suspects"] = findings.suspect_facts(store.read_frame(files["suspects.parquet"])[0], facts["confirmed"])
     found |= {"classes": classes.to_dict("records"), "correlations": findings.correlations(classes)}
     found |= {"kind": "audit", "encoder": store.read_table(job.input.vectors, [])[1]}
     found["tables"] = [
@@ -49,6 +47,4 @@ def main(job: Job) -> None:
         *(file.stem for file in files.values() if file.suffix == ".csv"),
     ]
     write_csv(job.output.classes, classes)
-    write_json(
-        job.output.findings, {key: value for key, value in facts.items() if key != "confirmed"} | found
-    )
+    write_json(job.output.findings, {key: value for key, value in facts.items() if key != "confirmed"} | found)

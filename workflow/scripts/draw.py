@@ -40,15 +40,11 @@ def main(job: Job) -> None:
     style.use_style()
     files = {file.name: file for file in job.input.results}
     facts = read_json(files.get("findings.json") or files["ranking.json"])
-    drawings = (
-        audit_figures(job.folder, facts) if facts["kind"] == "audit" else screening_figures(files, facts)
-    )
+    drawings = audit_figures(job.folder, facts) if facts["kind"] == "audit" else screening_figures(files, facts)
     mark = " (synthetic, model-labelled)" if facts["notice"].startswith("Synthetic") else ""
     captions = {}
     for name, title, caption, figure in drawings:
-        style.save(
-            figure, job.output.folder / name, f"{style.short(job.name)}{mark}\n{title}", job.settings["dpi"]
-        )
+        style.save(figure, job.output.folder / name, f"{style.short(job.name)}{mark}\n{title}", job.settings["dpi"])
         captions[name] = {"title": title, "caption": caption}
     job.output.folder.mkdir(parents=True, exist_ok=True)
     listed = [f"figures/{name}.{format}" for name in captions for format in ("png", "pdf")]

@@ -15,9 +15,7 @@ def main(job: Job) -> None:
     ranking = store.read_frame(job.input.ranking)[0].merge(records[["id", "update", "included"]], on="id")
     if settings["ranker"] not in described:
         scored.append(
-            ranking.assign(
-                ranker=settings["ranker"], fields="both", score=ranking.probability, p=ranking.probability
-            )
+            ranking.assign(ranker=settings["ranker"], fields="both", score=ranking.probability, p=ranking.probability)
         )
     summary, gain, thresholds = evaluate(pd.concat(scored), settings["sigma"], settings["records_per_hour"])
     for name, table in {

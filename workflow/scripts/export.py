@@ -24,8 +24,7 @@ def main(job: Job) -> None:
         row_height=120,
     )
     ris = "".join(
-        ris_record(row, json.loads(row["fields"]), was_ris=row["format"] == "RIS")
-        for row in ranked.to_dict("records")
+        ris_record(row, json.loads(row["fields"]), was_ris=row["format"] == "RIS") for row in ranked.to_dict("records")
     )
     contents = {"ranked.csv": csv_text(table).encode(), "ranked.xlsx": workbook, "ranked.ris": ris.encode()}
     write_json(

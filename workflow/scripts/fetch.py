@@ -7,7 +7,5 @@ from corpuscope.job import Job
 def main(job: Job) -> None:
     checksums = {}
     for source in (Source(**entry) for entry in job.settings["sources"]):
-        checksums[source.url] = sha256(
-            obtain(source, job.places.downloads / source.mirror_path, job.places.mirror)
-        )
+        checksums[source.url] = sha256(obtain(source, job.places.downloads / source.mirror_path, job.places.mirror))
     write_json(job.output.fetched, checksums)

@@ -22,7 +22,5 @@ def main(job: Job) -> None:
         facts = {"study": study, "x": outcome.split.x, "fold": trial.fold, "seed": seed + trial.repeat}
         facts |= {"train_rows": len(outcome.split.train), "epochs": outcome.epochs}
         columns = [outcome.split.test, outcome.predicted]
-    table = pa.Table.from_arrays(
-        [store.integer_column(column) for column in columns], names=["row", "predicted"]
-    )
+    table = pa.Table.from_arrays([store.integer_column(column) for column in columns], names=["row", "predicted"])
     store.write_table(job.output.predictions, table, facts)

@@ -11,8 +11,6 @@ def main(job: Job) -> None:
     corpus = Corpus.load(job.input.corpus, job.input.vectors)
     classes = store.read_table(job.input.corpus, [])[1]["classes"]
     settings = job.settings["homogeneity"] | {"seed": job.settings["seed"]}
-    usual, apart = homogeneity(
-        corpus.vectors, corpus.labels, corpus.groups, classes=corpus.classes, **settings
-    )
+    usual, apart = homogeneity(corpus.vectors, corpus.labels, corpus.groups, classes=corpus.classes, **settings)
     table = pd.MultiIndex.from_product([classes, classes], names=["label", "neighbour"]).to_frame(index=False)
     write_csv(job.output.homogeneity, table.assign(share=usual.ravel(), share_other_documents=apart.ravel()))

@@ -11,9 +11,7 @@ from corpuscope.write.csv_table import write_csv
 def main(job: Job) -> None:
     corpus, facts = store.read_frame(job.input.corpus)
     leaks = find_leaks(corpus)
-    named = corpus.assign(label=np.array(facts["classes"])[corpus.label])[
-        ["id", "document", "fold", "label", "text"]
-    ]
+    named = corpus.assign(label=np.array(facts["classes"])[corpus.label])[["id", "document", "fold", "label", "text"]]
     row, other = (named.iloc[leaks[side]].reset_index(drop=True) for side in ("row", "other"))
     write_csv(job.output.leakage, pd.concat([leaks.kind, row, other.add_prefix("other_")], axis=1))
     write_json(job.output.facts, summarise(corpus, leaks))

@@ -23,9 +23,7 @@ def main(job: Job) -> None:
 
     ranker = screen.ranker(settings["ranker"], settings["positive_weight"])
     validation = screen.validate(ranker, settings["seed"])
-    ranking = rank_candidates(
-        screen, ranker, validation, {row_of[id]: included for id, included in decisions.items()}
-    )
+    ranking = rank_candidates(screen, ranker, validation, {row_of[id]: included for id, included in decisions.items()})
     cutoffs = how_far(screen, ranking, validation, **target)
     ranking["screen"] = ranking["rank"] <= cutoffs[settings["cutoff"]]
 
@@ -33,9 +31,7 @@ def main(job: Job) -> None:
     counts, included = prisma_counts(statuses.to_pandas(), ranking), screen.included(screen.history)
     past = measures.in_ranked_order(included, -validation.share_read)
     facts["notes"] += gaps
-    facts["inputs"] += [
-        {"name": Path(file).name, "sha256": checksum} for file, checksum in settings["checksums"]
-    ]
+    facts["inputs"] += [{"name": Path(file).name, "sha256": checksum} for file, checksum in settings["checksums"]]
     facts |= target | {
         "kind": "screening",
         "ranker": {"name": settings["ranker"], "description": ranker.description},

@@ -17,9 +17,7 @@ def main(job: Job) -> None:
     settings, entry = job.settings, DatasetEntry(**job.settings["entry"])
     dataset, corrections, warnings = read_declared(entry, settings["published"], downloaded_files(job))
     job.confirm_inputs()
-    corpus = prepare.corpus_table(
-        job.name, dataset, corrections, folds=settings["folds"], seed=settings["seed"]
-    )
+    corpus = prepare.corpus_table(job.name, dataset, corrections, folds=settings["folds"], seed=settings["seed"])
     labels, paper_notes = paper.beside_table_1(
         prepare.class_counts(corpus, dataset.classes), settings["published"], entry.term
     )
@@ -34,9 +32,7 @@ def main(job: Job) -> None:
         "pool": len(dataset.pool),
         "corrected": int((corpus.label != corpus.original).sum()),
         "confirmed": [
-            row
-            for row, example in enumerate(prepare.in_canonical_order(dataset.rows))
-            if example in corrections
+            row for row, example in enumerate(prepare.in_canonical_order(dataset.rows)) if example in corrections
         ],
         "published": settings["published"],
         "notice": settings["notice"],
@@ -46,9 +42,7 @@ def main(job: Job) -> None:
         "inputs": provenance(job),
     }
     write_csv(job.output.labels, labels)
-    write_csv(
-        job.output.skipped, pd.DataFrame(map(astuple, dataset.skipped), columns=["file", "place", "reason"])
-    )
+    write_csv(job.output.skipped, pd.DataFrame(map(astuple, dataset.skipped), columns=["file", "place", "reason"]))
     pool = pd.DataFrame(prepare.in_canonical_order(dataset.pool), columns=Example._fields, dtype="str")
     store.write_frame(job.output.pool, pool)
     store.write_frame(job.output.corpus, corpus, facts)

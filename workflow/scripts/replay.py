@@ -12,9 +12,7 @@ def main(job: Job) -> None:
         job.wildcards["fields"],
     )
     texts = screen.texts if fields == "both" else Texts(screen.texts.titles, [""] * len(screen.records))
-    ranker = Paper(
-        texts, name, positive_weight=job.settings["positive_weight"], history_size=len(screen.history)
-    )
+    ranker = Paper(texts, name, positive_weight=job.settings["positive_weight"], history_size=len(screen.history))
     scores = ranker.fit(screen.history, screen.included(screen.history))(screen.candidates)
     table = screen.records.iloc[screen.candidates][["update", "included"]]
     table = table.assign(ranker=name, fields=fields, score=scores, p=ranker.p(scores))

@@ -8,9 +8,7 @@ from corpuscope.write.workbook import entry_workbook
 
 def main(job: Job) -> None:
     corpus, facts = store.read_frame(job.input.corpus)
-    sheet = review.review_sheet(
-        corpus, store.read_frame(job.input.evidence)[0], facts["classes"], facts["confirmed"]
-    )
+    sheet = review.review_sheet(corpus, store.read_frame(job.input.evidence)[0], facts["classes"], facts["confirmed"])
     content = entry_workbook(
         sheet,
         sheet_name="Review",

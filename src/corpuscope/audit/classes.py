@@ -46,9 +46,7 @@ def class_table(
         columns |= {"homogeneity": own.share, "homogeneity_other_documents": own.share_other_documents}
     if forecast is not None and len(forecast):
         today = forecast.documents.min()
-        now, doubled = (
-            forecast[forecast.documents == count].set_index("label") for count in (today, 2 * today)
-        )
+        now, doubled = (forecast[forecast.documents == count].set_index("label") for count in (today, 2 * today))
         columns |= {
             "gain": doubled.f1 - now.f1,
             "gain_low": doubled.low - now.f1,

@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 
 MIN_CLASSES_TO_CORRELATE = 4
 NOTABLE_LOSS = 0.1  # of the clean F1
-STRONG_SUGGESTION = 0.9
+STRONG_DOUBT = 0.9
 
 
 def curve_facts(overall: pd.DataFrame) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def majority_f1(labels: np.ndarray) -> float:
     return float(share * 2 * share / (1 + share))
 
 
-def suspect_facts(ranked: pd.DataFrame) -> dict[str, int]:
-    disputed = ranked.label != ranked.suggested
-    strong = disputed & (ranked.suggested_probability >= STRONG_SUGGESTION)
-    return {"disputed": int(disputed.sum()), "strong": int(strong.sum())}
+def suspect_facts(ranked: pd.DataFrame, confirmed: list[int]) -> dict[str, int]:
+    """Of the rows that no person has judged yet."""
+    disputed = (ranked.label != ranked.suggested) & ~ranked.row.isin(confirmed)
+    return {"disputed": int(disputed.sum()), "strong": int((disputed & (ranked.score >= STRONG_DOUBT)).sum())}

@@ -72,9 +72,7 @@ def outlook(
     if ahead.empty:
         return facts
     now, doubled = ahead.f1[today], ahead.loc[2 * today]
-    target = target or min(
-        0.99, round((np.floor(max(now, curve.iloc[-1]) / TARGET_STEP) + 1) * TARGET_STEP, 2)
-    )
+    target = target or min(0.99, round((np.floor(max(now, curve.iloc[-1]) / TARGET_STEP) + 1) * TARGET_STEP, 2))
     facts |= {"now": now, "doubled": doubled[["f1", "low", "high"]].to_dict(), "target": target}
     facts["horizon"] = int(ahead.index.max())
     trusted = tested is not None and (tested["inside"] or tested["error"] <= MAX_BACKTEST_ERROR)

@@ -42,19 +42,13 @@ def summarise(corpus: pd.DataFrame, leaks: pd.DataFrame) -> dict[str, int]:
 def _partner(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each row another with the same key and a different value, or -1."""
     order = np.lexsort((values, keys))
-    first, last = (
-        order[np.searchsorted(keys[order], keys, side) - (side == "right")] for side in ("left", "right")
-    )
+    first, last = (order[np.searchsorted(keys[order], keys, side) - (side == "right")] for side in ("left", "right"))
     return np.where(values[first] != values, first, np.where(values[last] != values, last, -1))
 
 
 def _shingles(text: str) -> set[int]:
     words = ["", *re.findall(r"\w+", text.casefold()), ""]
-    return (
-        {zlib.crc32(f"{a} {b}".encode()) for a, b in pairwise(words)}
-        if words[2:]
-        else {zlib.crc32(text.encode())}
-    )
+    return {zlib.crc32(f"{a} {b}".encode()) for a, b in pairwise(words)} if words[2:] else {zlib.crc32(text.encode())}
 
 
 def _near_copies(texts: list[str], folds: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -71,11 +65,7 @@ def _near_copies(texts: list[str], folds: np.ndarray, wanted: np.ndarray) -> np.
         for rows in (np.array(rows) for rows in buckets.values() if len(rows) > 1):
             elsewhere = {fold: rows[folds[rows] != fold][:COMPARISONS_PER_BAND] for fold in set(folds[rows])}
             for row in rows[wanted[rows] & (partner[rows] < 0)]:
-                near = (
-                    other
-                    for other in elsewhere[folds[row]]
-                    if _jaccard(shingles[row], shingles[other]) >= NEAR
-                )
+                near = (other for other in elsewhere[folds[row]] if _jaccard(shingles[row], shingles[other]) >= NEAR)
                 partner[row] = next(near, -1)
     return partner
 

@@ -3,9 +3,7 @@
 import numpy as np
 
 
-def tally(
-    truth: np.ndarray, predicted: np.ndarray, classes: int, groups: np.ndarray | None = None
-) -> np.ndarray:
+def tally(truth: np.ndarray, predicted: np.ndarray, classes: int, groups: np.ndarray | None = None) -> np.ndarray:
     """(3, classes) counts of hits, predictions and support; with `groups`, one such block per group."""
     cell = 0 if groups is None else groups * classes
     size = classes * (1 if groups is None else int(groups.max()) + 1)

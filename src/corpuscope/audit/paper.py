@@ -24,12 +24,8 @@ def beside_table_1(counts: pd.DataFrame, published: str, term: str | None) -> tu
     if published not in TABLE_1:
         return counts, []
     if published == "statint" and (term or "").lower() != TERM:
-        return counts, [
-            f"The term is {term!r}. The paper studies {TERM!r}, so its numbers do not apply here."
-        ]
+        return counts, [f"The term is {term!r}. The paper studies {TERM!r}, so its numbers do not apply here."]
     table = counts.assign(paper=counts.label.map(TABLE_1[published]))
     if table.paper.equals(table.original_rows) and len(table) == len(TABLE_1[published]):
         return table, []
-    return table, [
-        "The counts differ from the paper's Table 1. For StatInt it probably used the 2019 release."
-    ]
+    return table, ["The counts differ from the paper's Table 1. For StatInt it probably used the 2019 release."]

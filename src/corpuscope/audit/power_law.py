@@ -16,11 +16,12 @@ MIN_POINTS = 4
 LEVEL = 0.9
 SMALLEST_RATIO = 1 / 20  # earlier points say little about the next doubling
 EXPONENTS = (0.05, 0.2, 0.35, 0.5, 0.7)
-NOISE_SCALES = np.geomspace(0.001, 0.15, 10)
+NOISE_SCALES = np.geomspace(0.001, 0.15, 8)
 NOISE_DECAY = 0.5
 CORRELATION_LENGTH = 1.0  # in log size
 # The prior on the slope scales with the room left to improve. A class that is never predicted can stay at 0.
-SLOPE_MEAN, SLOPE_SD = 0.07, 0.15
+SLOPE_MEAN = 0.07
+SLOPE_SDS = (0.12, 0.4)  # the second lets a steep, young curve speak for itself
 
 
 class Band(NamedTuple):
@@ -52,10 +53,10 @@ def _priors(ratios: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndar
     apart = np.abs(np.subtract.outer(np.log(ratios), np.log(ratios)))
     drift, jitter = np.outer(scale, scale) * np.exp(-apart / CORRELATION_LENGTH), np.diag(scale**2)
     means, covariances = [], []
-    for exponent, drifting, jittering in product(EXPONENTS, NOISE_SCALES, NOISE_SCALES):
+    for exponent, slope_sd, drifting, jittering in product(EXPONENTS, SLOPE_SDS, NOISE_SCALES, NOISE_SCALES):
         shape = (1 - ratios**-exponent) / exponent
         means.append(level + SLOPE_MEAN * room * shape)
-        trend = 1 + (SLOPE_SD * room) ** 2 * np.outer(shape, shape)
+        trend = 1 + (slope_sd * room) ** 2 * np.outer(shape, shape)
         covariances.append(trend + drifting**2 * drift + jittering**2 * jitter)
     return np.array(means), np.array(covariances)
 
@@ -71,9 +72,7 @@ def _condition(mean: np.ndarray, covariance: np.ndarray, seen: np.ndarray) -> tu
     return forecast, np.sqrt(np.maximum(variance, 1e-12)), evidence
 
 
-def _mixture_quantile(
-    means: np.ndarray, deviations: np.ndarray, weights: np.ndarray, share: float
-) -> np.ndarray:
+def _mixture_quantile(means: np.ndarray, deviations: np.ndarray, weights: np.ndarray, share: float) -> np.ndarray:
     """By bisection within 0 to 1, the range of F1."""
     low, high = np.zeros(means.shape[1]), np.ones(means.shape[1])
     for _ in range(22):

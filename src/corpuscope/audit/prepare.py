@@ -44,9 +44,7 @@ def corpus_table(
     table = pd.DataFrame(rows, columns=Example._fields)
     table["label"] = np.array([number[corrections.get(row, row.label)] for row in rows], dtype=np.int64)
     table["original"] = np.array([number[row.label] for row in rows], dtype=np.int64)
-    table["group"], names = pd.factorize(
-        table.document if dataset.documents else table.text.map(same_text_key)
-    )
+    table["group"], names = pd.factorize(table.document if dataset.documents else table.text.map(same_text_key))
     _refuse_unusable(name, dataset, table, folds)
     # Folds follow the original labels, so that scores before and after corrections share their split.
     strata = None if dataset.documents else table.groupby("group").original.min().tolist()
@@ -60,9 +58,7 @@ def _refuse_unusable(name: str, dataset: Dataset, table: pd.DataFrame, folds: in
         found = f"every labelled row is {quoted(used[0])}" if used else "no row has a label"
         raise InputError(f"{name}: {found}, and the audit needs two classes. Check the column with --label.")
     if len(table) < MIN_ROWS:
-        raise InputError(
-            f"{name}: {len(table)} labelled rows are too few to study. Label at least {MIN_ROWS}."
-        )
+        raise InputError(f"{name}: {len(table)} labelled rows are too few to study. Label at least {MIN_ROWS}.")
     if 2 * len(used) > len(table):
         raise InputError(f"{name}: {len(used)} classes in {len(table)} rows. Check the column with --label.")
     groups = table.group.nunique()
@@ -82,9 +78,7 @@ def cautions(dataset: Dataset, table: pd.DataFrame) -> list[str]:
             "There is no document column, so rows were split one by one, with identical texts kept together. "
             "If the rows do come from longer documents, the scores are too high."
         )
-    elif (share := table.document.value_counts(normalize=True)).iloc[0] > max(
-        DOMINANT_DOCUMENT, 3 / len(share)
-    ):
+    elif (share := table.document.value_counts(normalize=True)).iloc[0] > max(DOMINANT_DOCUMENT, 3 / len(share)):
         notes.append(
             f"The document {quoted(share.index[0])} holds {share.iloc[0]:.0%} of the rows. The folds are uneven, "
             "and the size curve jumps where it is added."
@@ -96,19 +90,13 @@ def cautions(dataset: Dataset, table: pd.DataFrame) -> list[str]:
         )
     if alone := [dataset.classes[label] for label in spread.index[spread == 1]]:
         unit = "document" if dataset.documents else "text"
-        notes.append(
-            f"Found in one {unit} only, so never both learned and tested, and scored 0: {listing(alone)}."
-        )
+        notes.append(f"Found in one {unit} only, so never both learned and tested, and scored 0: {listing(alone)}.")
     if dataset.pool:
         notes.append(f"{len(dataset.pool):,} unlabelled rows were kept aside as a pool.")
     reasons = Counter(entry.reason for entry in dataset.skipped)
-    return notes + [
-        f"Set aside, {reason}: {count:,} (listed in skipped.csv)." for reason, count in reasons.items()
-    ]
+    return notes + [f"Set aside, {reason}: {count:,} (listed in skipped.csv)." for reason, count in reasons.items()]
 
 
 def class_counts(table: pd.DataFrame, classes: list[str]) -> pd.DataFrame:
     rows, original = (np.bincount(table[column], minlength=len(classes)) for column in ("label", "original"))
-    return pd.DataFrame(
-        {"label": classes, "rows": rows, "share": rows / len(table), "original_rows": original}
-    )
+    return pd.DataFrame({"label": classes, "rows": rows, "share": rows / len(table), "original_rows": original})

@@ -16,28 +16,18 @@ INSTRUCTIONS = [
 WIDTHS = {"rank": 7, "corrected": 18, "label": 18, "suggested": 18, "text": 70, "before": 45, "after": 45}
 
 
-def review_sheet(
-    corpus: pd.DataFrame, ranked: pd.DataFrame, classes: list[str], confirmed: list[int]
-) -> pd.DataFrame:
+def review_sheet(corpus: pd.DataFrame, ranked: pd.DataFrame, classes: list[str], confirmed: list[int]) -> pd.DataFrame:
     """The rows whose label the models would change, then those already judged, so that one file holds them all."""
     judged = ranked.row.isin(confirmed)
     doubted = (ranked.label != ranked.suggested) | (ranked["rank"] <= MIN_ROWS)
     sheet = pd.concat([ranked[doubted & ~judged].head(MAX_ROWS), ranked[judged]], ignore_index=True)
     names = np.array(classes, dtype=object)
-    shown = (
-        ("[" + names[corpus.label] + "] " + corpus.text)
-        .where(corpus.document != "", "")
-        .groupby(corpus.document)
-    )
+    shown = ("[" + names[corpus.label] + "] " + corpus.text).where(corpus.document != "", "").groupby(corpus.document)
     before, after = (shown.shift(step, fill_value="").to_numpy()[sheet.row] for step in (1, -1))
     sheet = sheet.assign(
         corrected=sheet.label.where(sheet.row.isin(confirmed), ""),
-        label=names[
-            corpus.original.to_numpy()[sheet.row]
-        ],  # as in the source, which corrections are checked against
+        label=names[corpus.original.to_numpy()[sheet.row]],  # as in the source, which corrections are checked against
         before=before,
         after=after,
     )
-    return sheet[
-        ["rank", "corrected", "label", "suggested", "text", "before", "after", "score", "document", "id"]
-    ]
+    return sheet[["rank", "corrected", "label", "suggested", "text", "before", "after", "score", "document", "id"]]

@@ -42,9 +42,7 @@ def score_tables(
     for fit in predictions:
         counts = metrics.tally(labels[fit.rows], fit.predicted, len(classes))
         hits, predicted, support = counts
-        overall.append(
-            (*fit[:4], metrics.weighted_f1(counts), metrics.macro_f1(counts), fit.train_rows, fit.epochs)
-        )
+        overall.append((*fit[:4], metrics.weighted_f1(counts), metrics.macro_f1(counts), fit.train_rows, fit.epochs))
         columns = (
             metrics.ratio(hits, predicted),
             metrics.ratio(hits, support),

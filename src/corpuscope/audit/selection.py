@@ -35,9 +35,7 @@ def rank_pool(
         repeat=pool.text.map(same_text_key).duplicated(),  # a second copy teaches nothing new
     )
     sentences = pool.sort_values(["repeat", "uncertainty"], ascending=[True, False], ignore_index=True)
-    documents = (
-        pool[pool.document != ""].groupby("document").uncertainty.agg(sentences="size", uncertainty="mean")
-    )
+    documents = pool[pool.document != ""].groupby("document").uncertainty.agg(sentences="size", uncertainty="mean")
     documents = documents.sample(frac=1, random_state=seed).reset_index()
     return (
         sentences.assign(rank=sentences.index + 1)[SENTENCE_COLUMNS],

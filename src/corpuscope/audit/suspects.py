@@ -51,15 +51,11 @@ def _from_text(corpus: Corpus, texts: Sequence[str], random: np.random.Generator
         for model in (LogisticRegression(C=3, max_iter=60), ComplementNB(alpha=0.3)):
             total[test] += probabilities(model, words, labels, test_words, corpus.classes)
         semantic = LogisticRegression(max_iter=60)
-        total[test] += probabilities(
-            semantic, corpus.vectors[train], labels, corpus.vectors[test], corpus.classes
-        )
+        total[test] += probabilities(semantic, corpus.vectors[train], labels, corpus.vectors[test], corpus.classes)
         known = np.sort(random.permutation(train)[:MAX_NEIGHBOUR_ROWS])
         neighbours = min(NEIGHBOURS, max(1, len(known) // (2 * corpus.classes)))
         for part, block in distance_blocks(corpus.vectors[test], corpus.vectors[known]):
-            total[test[part]] += label_shares(
-                smallest(block, neighbours), corpus.labels[known], corpus.classes
-            )
+            total[test[part]] += label_shares(smallest(block, neighbours), corpus.labels[known], corpus.classes)
     return total / 4
 
 
@@ -81,9 +77,7 @@ def _weights(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
         logs = log_softmax(features @ weights, axis=1)
         error = np.exp(logs)
         error[rows, labels] -= 1
-        return weights @ weights / 2 - logs[rows, labels].sum(), weights + np.einsum(
-            "rc,rcf->f", error, features
-        )
+        return weights @ weights / 2 - logs[rows, labels].sum(), weights + np.einsum("rc,rcf->f", error, features)
 
     bounds = [(0.1, None)] + [(0, None)] * (features.shape[2] - 1)
     return minimize(loss, np.ones(features.shape[2]), jac=True, bounds=bounds).x

@@ -22,6 +22,4 @@ class Split(NamedTuple):
 
 def same_fit(trial: Trial) -> Trial:
     """The trial whose job serves this one. With no noise, a fit is the split study's first."""
-    return (
-        Trial("split", "all", trial.fold) if trial.study.startswith("noise") and trial.step == "0" else trial
-    )
+    return Trial("split", "all", trial.fold) if trial.study.startswith("noise") and trial.step == "0" else trial

@@ -25,9 +25,7 @@ def trust(predictions: Sequence[Prediction], corpus: pd.DataFrame, classes: int)
         predicted[seeds.index(fit.seed), fit.rows] = fit.predicted
 
     def by_fold(truth: np.ndarray) -> np.ndarray:
-        return np.array(
-            [metrics.weighted_f1(metrics.tally(truth, row, classes, folds)) for row in predicted]
-        ).T
+        return np.array([metrics.weighted_f1(metrics.tally(truth, row, classes, folds)) for row in predicted]).T
 
     scores = by_fold(labels)
     facts = {

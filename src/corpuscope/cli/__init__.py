@@ -1,5 +1,6 @@
 """The command line. It only writes a config and runs the Snakefile."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -9,6 +10,8 @@ from corpuscope.errors import InputError
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack the letters of a label
     arguments = parse(sys.argv[1:] if argv is None else argv)
     # Imported on use, so that `inspect` and `--help` answer at once.
     module = "inspection" if arguments.command == "inspect" else "commands"

@@ -29,9 +29,7 @@ def parse(argv: list[str]) -> Namespace:
         )
 
     _output(
-        command(
-            "example", "run both studies on small synthetic data, with no download", "example --out demo"
-        ),
+        command("example", "run both studies on small synthetic data, with no download", "example --out demo"),
         "results/example",
     )
     _inspect(command("inspect", "show how a file is read", "inspect labels.xlsx"))
@@ -64,9 +62,7 @@ def _cores(text: str) -> int:
 
 def _output(parser: ArgumentParser, out: str = "results") -> None:
     group = parser.add_argument_group("running")
-    group.add_argument(
-        "--out", type=Path, default=Path(out), metavar="DIR", help=f"output folder (default: {out})"
-    )
+    group.add_argument("--out", type=Path, default=Path(out), metavar="DIR", help=f"output folder (default: {out})")
     group.add_argument("--cores", type=_cores, metavar="N", help="cores to use (default: all)")
 
 
@@ -74,9 +70,7 @@ def _columns(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("columns", "Needed only where the usual names do not settle it.")
     group.add_argument("--text", metavar="COL", help="the text")
     group.add_argument("--label", metavar="COL", help="the label; COL1,COL2,... for one column per annotator")
-    group.add_argument(
-        "--document", metavar="COL", help="the document that a row belongs to; `none` splits by row"
-    )
+    group.add_argument("--document", metavar="COL", help="the document that a row belongs to; `none` splits by row")
     group.add_argument("--id", metavar="COL", help="the row's id; `none` numbers the rows")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
 
@@ -84,9 +78,7 @@ def _columns(parser: ArgumentParser) -> None:
 def _study(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="name of the results (default: the first file's)")
     parser.add_argument("--encoder", default="minilm", metavar="NAME", help=ENCODERS)
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="seed for every random choice (default: 0)"
-    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="seed for every random choice (default: 0)")
     _output(parser)
 
 
@@ -113,9 +105,7 @@ def _audit(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--corrections", **FILES, help="your saved copy of review.xlsx")
     parser.add_argument("--pool", **FILES, help="unlabelled texts to rank for annotation")
-    parser.add_argument(
-        "--target-f1", type=float, metavar="F1", help="the score to estimate the documents for"
-    )
+    parser.add_argument("--target-f1", type=float, metavar="F1", help="the score to estimate the documents for")
     parser.add_argument("--folds", type=int, default=5, metavar="N", help="number of folds (default: 5)")
     _columns(parser)
     _study(parser)
@@ -139,9 +129,7 @@ def _screen(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--candidates", **FILES, required=True, help="the new search results")
     parser.add_argument("--decisions", **FILES, help="your saved copy of ranked.xlsx or ranked.csv")
-    parser.add_argument(
-        "--recall", type=float, default=0.95, help="share of the inclusions to find (default: 0.95)"
-    )
+    parser.add_argument("--recall", type=float, default=0.95, help="share of the inclusions to find (default: 0.95)")
     parser.add_argument(
         "--ranker",
         default="ensemble",

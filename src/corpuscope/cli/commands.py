@@ -31,9 +31,7 @@ def example(arguments: Namespace) -> None:
 def audit(arguments: Namespace) -> None:
     name = arguments.name or _name_from(arguments.files[0])
     entry = _given(arguments, "files", "text", "label", "document", "id", "sheet", "pool", "corrections")
-    settings = _given(arguments, "encoder", "out", "seed", "folds") | {
-        "forecast": _given(arguments, "target_f1")
-    }
+    settings = _given(arguments, "encoder", "out", "seed", "folds") | {"forecast": _given(arguments, "target_f1")}
     settings |= {"datasets": [name], "catalogue": {"datasets": {name: entry}}}
     if arguments.quick:
         settings |= QUICK
@@ -53,9 +51,7 @@ def screen(arguments: Namespace) -> None:
         raise InputError("Past decisions are missing. Give --history, or --included with --excluded.")
     name = arguments.name or _name_from(past[0])
     files = ("history", "included", "excluded", "background", "candidates", "decisions")
-    settings = _given(arguments, "encoder", "out", "seed") | {
-        "screening": _given(arguments, "ranker", "recall")
-    }
+    settings = _given(arguments, "encoder", "out", "seed") | {"screening": _given(arguments, "ranker", "recall")}
     settings |= {"collections": [name], "studies": ["history"] if arguments.history_study else []}
     settings["catalogue"] = {"collections": {name: _given(arguments, *files, "label", "sheet", "conflicts")}}
     _start(_checked(settings), arguments.cores)
@@ -64,9 +60,7 @@ def screen(arguments: Namespace) -> None:
 def init(arguments: Namespace) -> None:
     target = Path("config.yaml")
     if target.exists():
-        raise InputError(
-            f"{target.resolve()} exists already. Edit it, or run `corpuscope init` in another folder."
-        )
+        raise InputError(f"{target.resolve()} exists already. Edit it, or run `corpuscope init` in another folder.")
     write_text(target, (WORKFLOW / "config.yaml").read_text(encoding="utf-8"))
     print("Wrote config.yaml. Edit it, then start with `corpuscope run`.")
 
@@ -93,9 +87,7 @@ def _with_packaged_profile(passed: list[str]) -> list[str]:
     ]
     packaged = str(WORKFLOW / "profiles" / "slurm")
     return [
-        packaged
-        if before == "--profile" and word in ("slurm", "profiles/slurm") and not Path(word).exists()
-        else word
+        packaged if before == "--profile" and word in ("slurm", "profiles/slurm") and not Path(word).exists() else word
         for before, word in zip(["", *words], words, strict=False)
     ]
 

@@ -51,12 +51,8 @@ def dataset_lines(facts: Facts, *, with_classes: bool) -> Iterator[str]:
         yield _heading(file)
         if with_classes and file["columns"]:
             yield f"  Columns: {', '.join(file['columns'])}"
-        yield "  Using " + ", ".join(
-            f"{role} = {column}" for role, column in file["chosen"].items() if column
-        )
-    documents = (
-        f"in {facts['documents']:,} documents" if facts["documents"] else "and no documents (split by row)"
-    )
+        yield "  Using " + ", ".join(f"{role} = {column}" for role, column in file["chosen"].items() if column)
+    documents = f"in {facts['documents']:,} documents" if facts["documents"] else "and no documents (split by row)"
     others = f"{facts['unlabelled']:,} unlabelled, {len(facts['skipped']):,} skipped"
     yield f"{facts['rows']:,} labelled rows {documents}; {len(facts['labels'])} classes; {others}"
     if with_classes:
@@ -71,8 +67,7 @@ def _record_facts(files: list[RecordFile]) -> Facts:
         "with_doi": sum(bool(record.doi) for record in records),
         "first": [{"title": r.title, "year": r.year, "authors": r.authors} for r in records[:SHOWN_RECORDS]],
         "files": [
-            {"name": f.name, "format": f.format, "encoding": f.encoding, "records": len(f.records)}
-            for f in files
+            {"name": f.name, "format": f.format, "encoding": f.encoding, "records": len(f.records)} for f in files
         ],
         "notes": [note for file in files for note in file.notes],
         "skipped": [asdict(entry) for file in files for entry in file.skipped],
@@ -82,6 +77,4 @@ def _record_facts(files: list[RecordFile]) -> Facts:
 def _record_lines(facts: Facts) -> Iterator[str]:
     yield from map(_heading, facts["files"])
     yield f"{facts['records']:,} records; {facts['with_abstract']:,} with an abstract, {facts['with_doi']:,} with a DOI"
-    yield from (
-        f"  {record['year'] or '    '}  {record['title'][:100] or '(no title)'}" for record in facts["first"]
-    )
+    yield from (f"  {record['year'] or '    '}  {record['title'][:100] or '(no title)'}" for record in facts["first"])

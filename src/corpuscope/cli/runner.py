@@ -60,9 +60,7 @@ def run_snakemake(arguments: list[str], lock: int | None = None) -> None:
 
 
 def _follow(command: list[str], lock: int | None) -> tuple[int, Transcript]:
-    environment = (
-        os.environ | {"CORPUSCOPE_PROGRESS": "1"} | ({} if lock is None else {LOCK_IS_INHERITED: "1"})
-    )
+    environment = os.environ | {"CORPUSCOPE_PROGRESS": "1"} | ({} if lock is None else {LOCK_IS_INHERITED: "1"})
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
@@ -111,9 +109,7 @@ def _show_progress(lines: Iterable[str]) -> Transcript:
             bar.update(max(0, int(steps[1] or 0) - bar.n))
         elif bar is not None and (line.startswith("progress: ") or _DOWNLOAD.match(line)):
             download = _DOWNLOAD.match(line)
-            bar.set_postfix_str(
-                f"downloading {download[2]}" if download else line.partition(": ")[2], refresh=False
-            )
+            bar.set_postfix_str(f"downloading {download[2]}" if download else line.partition(": ")[2], refresh=False)
             bar.update(0)
     if bar is not None:
         bar.close()

@@ -20,9 +20,7 @@ def load(folder: Path, max_tokens: int) -> Encode:
     )
     if design != ("bert", "gelu", "absolute"):
         raise InputError(f"{folder}: only plain BERT models load from safetensors. Export this one to ONNX.")
-    weights = {
-        name.removeprefix("bert."): value for name, value in load_file(folder / "model.safetensors").items()
-    }
+    weights = {name.removeprefix("bert."): value for name, value in load_file(folder / "model.safetensors").items()}
 
     def dense(states: np.ndarray, name: str) -> np.ndarray:
         return states @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
@@ -34,9 +32,7 @@ def load(folder: Path, max_tokens: int) -> Encode:
 
     def attend(states: np.ndarray, name: str) -> np.ndarray:
         query, key, value = (
-            dense(states, f"{name}.{part}")
-            .reshape(len(states), config["num_attention_heads"], -1)
-            .swapaxes(0, 1)
+            dense(states, f"{name}.{part}").reshape(len(states), config["num_attention_heads"], -1).swapaxes(0, 1)
             for part in ("query", "key", "value")
         )
         attention = softmax(query @ key.swapaxes(1, 2) * query.shape[2] ** -0.5, axis=2)
@@ -51,9 +47,7 @@ def load(folder: Path, max_tokens: int) -> Encode:
             context = dense(attend(states, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
             states = normalise(states + context, f"{layer}.attention.output")
             inner = dense(states, f"{layer}.intermediate.dense")
-            states = normalise(
-                states + dense(inner * ndtr(inner), f"{layer}.output.dense"), f"{layer}.output"
-            )
+            states = normalise(states + dense(inner * ndtr(inner), f"{layer}.output.dense"), f"{layer}.output")
         return states
 
     return mean_pooled(folder, min(max_tokens, config["max_position_embeddings"]), token_states)

@@ -31,9 +31,7 @@ def look_up(folder: Path, wanted: set[str]) -> dict[str, Entry]:
             if rows:
                 table, facts = store.read_table(shard)
                 vectors, too_long = store.vectors(table["vector"])[rows], set(facts["too_long"])
-                found |= {
-                    keys[row]: (vector, row in too_long) for row, vector in zip(rows, vectors, strict=True)
-                }
+                found |= {keys[row]: (vector, row in too_long) for row, vector in zip(rows, vectors, strict=True)}
         except (DamagedFileError, FileNotFoundError):
             print(f"warning: the cache file {shard} was damaged; embedding its texts again.", file=sys.stderr)
     return found
@@ -45,5 +43,9 @@ def add(folder: Path, entries: dict[str, Entry]) -> None:
     too_long = [row for row, (_, cut) in enumerate(entries.values()) if cut]
     table = pa.Table.from_arrays([pa.array(keys), vectors], names=["key", "vector"])
     store.write_table(
-        folder / f"{digest(keys)[:24]}.parquet", table, {"too_long": too_long}, use_dictionary=False
+        folder / f"{digest(keys)[:24]}.parquet",
+        table,
+        {"too_long": too_long},
+        use_dictionary=False,
+        write_statistics=False,
     )

@@ -26,9 +26,7 @@ class Encoder:
 
 def _from_hugging_face(repository: str, commit: str, checksums: dict[str, str]) -> dict[str, Source]:
     host = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    return {
-        path: Source(f"{host}/{repository}/resolve/{commit}/{path}", sha) for path, sha in checksums.items()
-    }
+    return {path: Source(f"{host}/{repository}/resolve/{commit}/{path}", sha) for path, sha in checksums.items()}
 
 
 def _minilm() -> Encoder:

@@ -19,7 +19,5 @@ def load(folder: Path, max_tokens: None) -> Encode:
         np.asarray(model(tf.constant(["A first sentence."])), dtype=np.float32)
     except (OSError, RuntimeError, TypeError, ValueError, tf.errors.OpError) as error:
         reason = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"{folder} does not turn strings into vectors ({reason}). Choose another encoder."
-        ) from None
+        raise InputError(f"{folder} does not turn strings into vectors ({reason}). Choose another encoder.") from None
     return lambda text: (np.asarray(model(tf.constant([text])), dtype=np.float32)[0], False)

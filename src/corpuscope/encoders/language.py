@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from corpuscope.encoders.catalogue import Encoder
 
 # Frequent function words that belong to one side only.
-ENGLISH = set(
-    ["the", "of", "and", "to", "is", "that", "for", "with", "was", "it", "by", "this", "be", "not", "are", "have", "from", "or", "at", "my", "you", "what", "how"]
-)
+ENGLISH = set("the of and to is that for with was it by this be not are have from or at my you what how".split())
 OTHER = set(
-    ["der", "die", "das", "und", "ist", "nicht", "ein", "eine", "mit", "von", "den", "zu", "für", "auf", "wird", "le", "la", "les", "et", "est", "une", "des", "du", "que", "pour", "dans", "pas", "il", "el", "los", "las", "y", "por", "una", "con", "del", "se", "não", "uma", "os", "che", "di", "non", "della", "het", "een", "van", "niet", "och", "att", "är", "på", "og", "ikke", "się", "nie", "jest", "je", "na", "bir", "ve", "için", "yang", "dan", "tidak", "ja", "että", "és", "az"]
+    "der die das und ist nicht ein eine mit von den zu für auf wird le la les et est une des du que pour dans pas il "
+    "el los las y por una con del se não uma os che di non della het een van niet och att är på og ikke się nie jest "
+    "je na bir ve için yang dan tidak ja että és az".split()
 )
 SAMPLE = 2_000
 NOTABLE_SHARE = 0.2

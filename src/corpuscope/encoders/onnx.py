@@ -11,9 +11,7 @@ from corpuscope.encoders.pooling import Encode, mean_pooled
 def load(folder: Path, max_tokens: int) -> Encode:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    file = (
-        folder / "onnx" / "model.onnx" if (folder / "onnx" / "model.onnx").exists() else folder / "model.onnx"
-    )
+    file = folder / "onnx" / "model.onnx" if (folder / "onnx" / "model.onnx").exists() else folder / "model.onnx"
     session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     wanted = [entry.name for entry in session.get_inputs()]
 

@@ -36,9 +36,7 @@ def obtain(source: Source, target: Path, mirror: Path | None = None) -> Path:
         if mirrored and mirrored.is_file():
             shutil.copyfile(mirrored, partial)
             if not source.matches(partial):
-                raise InputError(
-                    f"{mirrored} has the wrong checksum. Replace it with {source.url} or remove it."
-                )
+                raise InputError(f"{mirrored} has the wrong checksum. Replace it with {source.url} or remove it.")
         else:
             _download(source, partial)
     return target

@@ -36,28 +36,24 @@ def fold_figures(overall: pd.DataFrame, scores: pd.DataFrame, classes: list[str]
     )
     yield Drawing("fig3_split", "Weighted F1 in each fold", caption, figure)
 
-    by_fold = (
-        scores[scores.study == "split"].pivot_table("f1", index="label", columns="fold").reindex(classes)
-    )
+    by_fold = scores[scores.study == "split"].pivot_table("f1", index="label", columns="fold").reindex(classes)
     few = len(classes) <= len(COLOURS)
-    shown = (
-        classes if few else by_fold.mean(axis=1).sort_values(kind="stable").index[:MAX_CLASS_ROWS].tolist()
-    )
+    shown = classes if few else by_fold.mean(axis=1).sort_values(kind="stable").index[:MAX_CLASS_ROWS].tolist()
     figure, axes = new_axes(height=max(HEIGHT, 1.5 + 0.14 * len(shown)))
     for row, label in enumerate(shown):
         values, colour = by_fold.loc[label].dropna(), COLOURS[row] if few else INK
-        marks = {"marker": MARKERS[row], "markersize": 6} if few else {"marker": "o", "markersize": 3}
-        axes.plot(values, [row] * len(values), color=colour, linewidth=0.8, alpha=0.8, **marks)
+        marker, size = (MARKERS[row], 6) if few else ("o", 3)
+        axes.plot(values, [row] * len(values), color=colour, marker=marker, markersize=size, linewidth=0.8, alpha=0.8)
     axes.set_yticks(range(len(shown)), map(short, shown), fontsize=None if few else 7.5)
     axes.set(xlabel="F1", xlim=(-0.02, 1.02), ylim=(len(shown) - 0.5, -0.5))
-    caption = "Each mark is one test fold. The longer a class's row, the less a score from a single split says about it."
+    caption = (
+        "Each mark is one test fold. The longer a class's row, the less a score from a single split says about it."
+    )
     yield Drawing("fig4_split_by_class", "F1 by class in each fold", caption, figure)
 
 
 def homogeneity_figure(matrix: pd.DataFrame, classes: list[str]) -> Drawing:
-    grid = 100 * matrix.pivot_table("share", index="label", columns="neighbour").reindex(
-        index=classes, columns=classes
-    )
+    grid = 100 * matrix.pivot_table("share", index="label", columns="neighbour").reindex(index=classes, columns=classes)
     if len(classes) > MAX_CLASS_ROWS:
         own = matrix[matrix.label == matrix.neighbour].nsmallest(MAX_CLASS_ROWS, "share").label
         grid = grid.loc[own, own]
@@ -102,5 +98,7 @@ def difficulty_figure(table: pd.DataFrame) -> Iterator[Drawing]:
         axes.set(xlabel=name, ylabel="F1")
     if few:
         class_legend(figure, table.label.tolist())
-    caption = "Each mark is a class. The panel whose marks line up better holds the better explanation of which are hard."
+    caption = (
+        "Each mark is a class. The panel whose marks line up better holds the better explanation of which are hard."
+    )
     yield Drawing("difficulty", "Class F1 against homogeneity and frequency", caption, figure)

@@ -50,18 +50,14 @@ CURVES = {
 }
 
 
-def study_curves(
-    overall: pd.DataFrame, scores: pd.DataFrame, classes: list[str], unit: str
-) -> Iterator[Drawing]:
+def study_curves(overall: pd.DataFrame, scores: pd.DataFrame, classes: list[str], unit: str) -> Iterator[Drawing]:
     for study, (name, class_name, title, axis, reading) in CURVES.items():
         rows, class_rows = overall[overall.study == study], scores[scores.study == study]
         if rows.empty:
             continue
         title, axis = title.format(unit=unit), axis.format(unit=unit)
         figure, axes = new_axes()
-        sns.lineplot(
-            rows, x="x", y="weighted_f1", errorbar=("pi", 100), color=INK, marker="o", markersize=4, ax=axes
-        )
+        sns.lineplot(rows, x="x", y="weighted_f1", errorbar=("pi", 100), color=INK, marker="o", markersize=4, ax=axes)
         _label(axes, rows.x, axis, "Weighted F1")
         band = BAND if rows.fold.nunique() > 1 else "One split was used."
         yield Drawing(name, f"Weighted F1 {title}", f"{band} {reading}", figure)
@@ -72,7 +68,9 @@ def study_curves(
             )
         else:
             figure = _class_grid(class_rows, axis)
-            caption = f"One row for each class (at most the weakest {MAX_CLASS_ROWS}), weakest first. Lighter is better."
+            caption = (
+                f"One row for each class (at most the weakest {MAX_CLASS_ROWS}), weakest first. Lighter is better."
+            )
         yield Drawing(class_name, f"F1 by class {title}", caption, figure)
 
 

@@ -24,9 +24,7 @@ def _gain_axes(axes: Axes, end: float, *, by_share: bool) -> None:
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def update_figures(
-    gain: pd.DataFrame, thresholds: pd.DataFrame, evaluation: dict[str, Any]
-) -> Iterator[Drawing]:
+def update_figures(gain: pd.DataFrame, thresholds: pd.DataFrame, evaluation: dict[str, Any]) -> Iterator[Drawing]:
     """The paper numbers its figures for two updates: 2, 3, 6 and 8 for the first, and 4, 5, 7 and 9 for the second."""
     paper = evaluation["paper_ranker"]
     for position, (update, rows) in enumerate(gain.groupby("update")):
@@ -38,9 +36,7 @@ def update_figures(
         ]
         both = rows[rows.fields == "both"]
         (result,) = (
-            r
-            for r in evaluation["rows"]
-            if (r["update"], r["ranker"], r["fields"]) == (update, paper, "both")
+            r for r in evaluation["rows"] if (r["update"], r["ranker"], r["fields"]) == (update, paper, "both")
         )
         for name, x, by in ((names[0], "share_read", "share"), (names[1], "read", "count")):
             figure, axes = new_axes()
@@ -59,9 +55,7 @@ def update_figures(
             axes.axhline(0.97, color=GREY, linestyle=":")
             _gain_axes(axes, both[x].max(), by_share=by == "share")
             axes.legend(loc="lower right")
-            yield Drawing(
-                name, f"Effort and gain by {by}, {update}", f"{GAIN} The dotted line is 97% recall.", figure
-            )
+            yield Drawing(name, f"Effort and gain by {by}, {update}", f"{GAIN} The dotted line is 97% recall.", figure)
 
         figure, axes = new_axes()
         by_fields = rows[rows.ranker == paper].replace(
@@ -85,12 +79,8 @@ def update_figures(
             figure,
         )
 
-        chosen = (
-            (thresholds["update"] == update) & (thresholds.ranker == paper) & (thresholds.fields == "both")
-        )
-        caption = (
-            "Records that score above σ are read. A higher σ means less reading and more missed inclusions."
-        )
+        chosen = (thresholds["update"] == update) & (thresholds.ranker == paper) & (thresholds.fields == "both")
+        caption = "Records that score above σ are read. A higher σ means less reading and more missed inclusions."
         yield Drawing(
             names[3],
             f"Precision and recall against σ ({paper}), {update}",
@@ -102,9 +92,7 @@ def update_figures(
 def _sigma(rows: pd.DataFrame, sigma: float) -> Figure:
     figure, axes = new_axes()
     for column, colour, line in (("recall", INK, "-"), ("precision", COLOURS[3], "--")):
-        sns.lineplot(
-            rows, x="sigma", y=column, color=colour, linestyle=line, label=column, errorbar=None, ax=axes
-        )
+        sns.lineplot(rows, x="sigma", y=column, color=colour, linestyle=line, label=column, errorbar=None, ax=axes)
     axes.axvline(sigma, color=GREY, linestyle=":", label=f"σ = {sigma:g}")
     axes.set(xlabel="Threshold σ", ylabel="Precision or recall", xlim=(0, 1), ylim=(0, 1.02))
     axes.legend()
@@ -120,9 +108,7 @@ def batch_figures(ranking: pd.DataFrame, facts: dict[str, Any]) -> Iterator[Draw
             axes.axvline(facts["cutoffs"][name], color=colour, linestyle=line, label=f"{name} cut-off")
         axes.set(xlabel="Rank", ylabel="Probability of inclusion", ylim=(0, 1), xlim=(0, 1.01 * len(ranking)))
         axes.legend()
-        caption = (
-            "Read from the left up to a cut-off. The line's height is each record's chance of being included."
-        )
+        caption = "Read from the left up to a cut-off. The line's height is each record's chance of being included."
         yield Drawing("ranking", "The ranked candidates and the cut-offs", caption, figure)
     figure, axes = new_axes()
     axes.plot(facts["history_gain"]["share_read"], facts["history_gain"]["recall"], color=COLOURS[0])
@@ -139,9 +125,7 @@ def history_figure(table: pd.DataFrame) -> Iterator[Drawing]:
         (left, "amount", "records", "Past decisions used"),
         (right, "errors", "x", "Past inclusions that were missed"),
     ):
-        sns.lineplot(
-            table[table.study == study], x=x, y="wss_95", errorbar=("pi", 100), color=INK, marker="o", ax=axes
-        )
+        sns.lineplot(table[table.study == study], x=x, y="wss_95", errorbar=("pi", 100), color=INK, marker="o", ax=axes)
         axes.set(xlabel=name, ylabel="Work saved (WSS@95)")
     right.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     caption = (

@@ -47,9 +47,7 @@ def short(label: str) -> str:
 
 
 def class_legend(figure: Figure, classes: list[str]) -> None:
-    handles = [
-        Line2D([], [], color=colour, marker=marker) for colour, marker in zip(COLOURS, MARKERS, strict=True)
-    ]
+    handles = [Line2D([], [], color=colour, marker=marker) for colour, marker in zip(COLOURS, MARKERS, strict=True)]
     legend = figure.legend(handles[: len(classes)], ["class"] * len(classes), loc="outside right center")
     for text, label in zip(legend.get_texts(), classes, strict=True):
         text.set_text(short(label))  # set afterwards, as legends drop labels that start with "_"

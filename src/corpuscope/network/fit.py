@@ -26,9 +26,7 @@ def make_task(
     labels[train] = train_labels
     shuffled = random.permutation(train)
     held_out = min(round(settings.validation_share * len(train)), len(train) - 1)
-    return Task(
-        vectors, labels, shuffled[held_out:], shuffled[:held_out], test, start, int(random.integers(2**63))
-    )
+    return Task(vectors, labels, shuffled[held_out:], shuffled[:held_out], test, start, int(random.integers(2**63)))
 
 
 def fit(task: Task, settings: Settings) -> Fitted:

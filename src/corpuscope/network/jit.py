@@ -18,7 +18,7 @@ LANES = 16
 INT, FLOAT, DOUBLE = ir.IntType(64), ir.FloatType(), ir.DoubleType()
 VECTOR = ir.VectorType(FLOAT, LANES)
 _ELEMENTS = {np.dtype(np.float32): FLOAT, np.dtype(np.int64): INT}
-_C_TYPES = {INT: ctypes.c_int64, FLOAT: ctypes.c_float}
+_C_TYPES: dict[ir.Type, Any] = {INT: ctypes.c_int64, FLOAT: ctypes.c_float}
 
 
 class Value:
@@ -73,9 +73,7 @@ class Function:
 
     def load(self, array: np.ndarray, index: Value, kind: ir.Type | None = None) -> Value:
         """The element at a flat index, or with `kind=VECTOR` the LANES elements from there."""
-        return self._value(
-            self.builder.load(self._address(array, index, kind or _ELEMENTS[array.dtype]), align=4)
-        )
+        return self._value(self.builder.load(self._address(array, index, kind or _ELEMENTS[array.dtype]), align=4))
 
     def store(self, array: np.ndarray, index: Value, value: Value) -> None:
         self.builder.store(value.raw, self._address(array, index, value.raw.type), align=4)
@@ -113,9 +111,7 @@ class Function:
         state[:] = map(self._value, current[1:])
         yield self._value(current[0])
         following = builder.add(current[0], INT(step))
-        for node, start, end in zip(
-            current, starts, [following, *(value.raw for value in state)], strict=True
-        ):
+        for node, start, end in zip(current, starts, [following, *(value.raw for value in state)], strict=True):
             node.add_incoming(start, before)
             node.add_incoming(end, builder.block)
         after = builder.append_basic_block()

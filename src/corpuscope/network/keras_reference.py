@@ -23,9 +23,7 @@ def build(start: Weights) -> keras.Model:
 
 
 def early_stopping(settings: Settings) -> keras.callbacks.Callback:
-    return keras.callbacks.EarlyStopping(
-        "val_accuracy", patience=settings.patience, restore_best_weights=True
-    )
+    return keras.callbacks.EarlyStopping("val_accuracy", patience=settings.patience, restore_best_weights=True)
 
 
 def train(task: Task, settings: Settings) -> Fitted:

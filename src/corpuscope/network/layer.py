@@ -31,9 +31,7 @@ class Layer:
         self.depth, self.width = round_up(self.fan_in + 1, TILE_ROWS), round_up(self.fan_out, LANES)
         padded = np.zeros((self.depth, self.width), np.float32)
         padded[: self.fan_in + 1, : self.fan_out] = np.vstack([kernel, bias])
-        self.weights, self.mean, self.square = (
-            aligned_zeros(self.width // LANES, self.depth, LANES) for _ in range(3)
-        )
+        self.weights, self.mean, self.square = (aligned_zeros(self.width // LANES, self.depth, LANES) for _ in range(3))
         self.weights[:] = padded.reshape(self.depth, -1, LANES).swapaxes(0, 1)
 
         # Rows are one vector longer than needed: a power of two would map them all to one cache set.

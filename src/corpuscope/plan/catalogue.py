@@ -35,13 +35,7 @@ class Item(Generic[Entry]):
 
     @property
     def files(self) -> list[Path]:
-        return [
-            path
-            for _, value in self.entry
-            if isinstance(value, list)
-            for path in value
-            if isinstance(path, Path)
-        ]
+        return [path for _, value in self.entry if isinstance(value, list) for path in value if isinstance(path, Path)]
 
 
 def dataset(config: Config, name: str) -> Item[DatasetEntry]:
@@ -54,13 +48,9 @@ def dataset(config: Config, name: str) -> Item[DatasetEntry]:
     if entry.term or name == "statint" or name.startswith("statint_"):
         term = entry.term or name.partition("_")[2].replace("_", " ") or PAPER_TERM
         documents = None if entry.term else _DOCUMENTS.get(name)
-        return Item(
-            name, entry.model_copy(update={"term": term}), [sources.statint(term)], "statint", "", documents
-        )
+        return Item(name, entry.model_copy(update={"term": term}), [sources.statint(term)], "statint", "", documents)
     if name == "synthetic_rulings":
-        return Item(
-            name, entry.model_copy(update={"files": [EXAMPLE / "synthetic_rulings.csv"]}), notice=SYNTHETIC
-        )
+        return Item(name, entry.model_copy(update={"files": [EXAMPLE / "synthetic_rulings.csv"]}), notice=SYNTHETIC)
     known = ["bva", "isc", "statint", "statint_TERM", "synthetic_rulings", *config.catalogue.datasets]
     raise _unknown("datasets", name, known, "files")
 
@@ -76,24 +66,16 @@ def collection(config: Config, name: str) -> Item[CollectionEntry]:
     if name == "synthetic_trials":
         replay["history"] = [EXAMPLE / "synthetic_trials.csv"]
         return Item(name, entry.model_copy(update=replay), notice=SYNTHETIC)
-    raise _unknown(
-        "collections", name, ["bannach_brown", "synthetic_trials", *config.catalogue.collections], "history"
-    )
+    raise _unknown("collections", name, ["bannach_brown", "synthetic_trials", *config.catalogue.collections], "history")
 
 
 def _notice(files: list[Path]) -> str:
-    return (
-        SYNTHETIC
-        if any(file.name in ("synthetic_rulings.csv", "synthetic_trials.csv") for file in files)
-        else ""
-    )
+    return SYNTHETIC if any(file.name in ("synthetic_rulings.csv", "synthetic_trials.csv") for file in files) else ""
 
 
 def _check_collection(name: str, entry: CollectionEntry) -> None:
     if bool(entry.candidates) == bool(entry.updates):
-        raise InputError(
-            f"config: collection {quoted(name)} needs either `candidates` to rank or `updates` to replay."
-        )
+        raise InputError(f"config: collection {quoted(name)} needs either `candidates` to rank or `updates` to replay.")
     if not (entry.history or entry.excluded or entry.background):
         raise InputError(
             f"{name}: there are inclusions but nothing to contrast them with. Add --excluded, or if no exclusions "

@@ -48,6 +48,4 @@ def _path(module: str) -> Path:
 
 
 def _module(module: str) -> list[Path]:
-    return [
-        file for file in (_path(module) / "__init__.py", _path(module).with_suffix(".py")) if file.is_file()
-    ]
+    return [file for file in (_path(module) / "__init__.py", _path(module).with_suffix(".py")) if file.is_file()]

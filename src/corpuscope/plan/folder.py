@@ -24,9 +24,7 @@ def lock(out: Path) -> int:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         os.close(descriptor)
-        raise InputError(
-            f"{out}: another run is using this folder. Wait for it, or choose another."
-        ) from None
+        raise InputError(f"{out}: another run is using this folder. Wait for it, or choose another.") from None
     except OSError:
         pass  # some cluster file systems have no locks
     return descriptor

@@ -41,16 +41,10 @@ def _inputs(run: Run, name: str) -> Settings:
     item = run.items[name]
     entry = item.entry.model_dump(mode="json", exclude={"decisions"})  # those belong to the ranking
     files = [
-        Path(file)
-        for value in entry.values()
-        if isinstance(value, list)
-        for file in value
-        if isinstance(file, str)
+        Path(file) for value in entry.values() if isinstance(value, list) for file in value if isinstance(file, str)
     ]
     return (
-        {"entry": entry, "published": item.published, "notice": item.notice}
-        | _checksums(files)
-        | _sources(run, name)
+        {"entry": entry, "published": item.published, "notice": item.notice} | _checksums(files) | _sources(run, name)
     )
 
 
@@ -68,9 +62,7 @@ def _ranking(run: Run, name: str) -> Settings:
 
 
 def _everything(run: Run, name: str) -> Settings:
-    settings = run.config.model_dump(
-        mode="json", exclude={"out", "mirror", "cache", "downloads", "catalogue"}
-    )
+    settings = run.config.model_dump(mode="json", exclude={"out", "mirror", "cache", "downloads", "catalogue"})
     return settings | {"studies": run.config.running}
 
 

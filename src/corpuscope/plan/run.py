@@ -51,9 +51,7 @@ class Run:
         if self.datasets and not set(self.config.running) - {"history"}:
             raise InputError("config: `studies` names no study of a data set. Add one, such as `split`.")
         if self.mirror and not self.mirror.is_dir():
-            raise InputError(
-                f"The mirror {self.mirror} is not a folder. Correct `mirror` or CORPUSCOPE_MIRROR."
-            )
+            raise InputError(f"The mirror {self.mirror} is not a folder. Correct `mirror` or CORPUSCOPE_MIRROR.")
         if self.config.out.exists() and not self.config.out.is_dir():
             raise InputError(f"{self.config.out} is a file. Choose a folder for the output.")
         for item in self.items.values():
@@ -68,9 +66,5 @@ class Run:
         folders = [self.config.out / name for name in self.items]
         written = [folder / f"{table}.csv" for folder in folders for table in TABLES]
         written += [self.config.out / "summary.json"]
-        if file in written or any(
-            f.is_relative_to(file) or file.is_relative_to(f / "figures") for f in folders
-        ):
-            raise InputError(
-                f"{file}: the run would write over this input. Move it, or choose another output folder."
-            )
+        if file in written or any(f.is_relative_to(file) or file.is_relative_to(f / "figures") for f in folders):
+            raise InputError(f"{file}: the run would write over this input. Move it, or choose another output folder.")

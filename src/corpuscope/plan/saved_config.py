@@ -16,7 +16,5 @@ HEADER = """\
 def save_config(run: Run) -> Path:
     settings = run.config.model_dump(mode="json") | {"encoder": run.encoder_name}
     settings["catalogue"] = run.config.catalogue.model_dump(mode="json", exclude_defaults=True)
-    text = HEADER + yaml.safe_dump(
-        settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
-    )
+    text = HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
     return publish(run.config.out / "config.yaml", text.encode())

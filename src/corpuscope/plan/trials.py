@@ -9,11 +9,7 @@ from corpuscope.config import Config
 def trials(config: Config, documents: int | None = None) -> list[Trial]:
     every_fold = range(config.folds)
     curve_folds = range(1) if config.single_split else every_fold
-    points = (
-        min(config.size.points, documents - ceil(documents / config.folds))
-        if documents
-        else config.size.points
-    )
+    points = min(config.size.points, documents - ceil(documents / config.folds)) if documents else config.size.points
     # Every noise curve starts from the clean labels.
     levels = [f"{level:.6g}" for level in sorted({0, *config.noise.levels})]
 

@@ -58,10 +58,8 @@ class SourceFile:
         even, odd = start[::2].count(0), start[1::2].count(0)
         if max(even, odd) > len(start) / 8 > 4 * min(even, odd):
             return "utf-16-be" if even > odd else "utf-16-le"
-        if _CONTROL_BYTE.search(start[:16]) or even + odd:
-            raise InputError(
-                f"{self.name}: not a text file or a known table format. Export it as CSV or xlsx."
-            )
+        if len(_CONTROL_BYTE.findall(start)) > len(start) / 25:
+            raise InputError(f"{self.name}: not a text file or a known table format. Export it as CSV or xlsx.")
         try:
             self.content.decode("utf-8")
         except UnicodeDecodeError:
@@ -80,8 +78,8 @@ class SourceFile:
                 f"{self.name}, line {line}: not valid {self.encoding}; the file is cut short or mixes "
                 "encodings. Save it again as UTF-8."
             ) from None
-        # Files joined with `cat` have marks in the middle too; DOS tools end files with Ctrl-Z.
-        text = re.sub(r"\r+\n|\r", "\n", text.replace("\ufeff", "")).rstrip("\x1a")
+        # Files joined with `cat` have marks in the middle too; old tools pad with NULs and end with Ctrl-Z.
+        text = re.sub(r"\r+\n|\r", "\n", text.replace("\ufeff", "").replace("\0", "")).rstrip("\x1a")
         if not text.strip():
             raise InputError(f"{self.name}: the file is empty. Export it again.")
         return text
@@ -93,16 +91,12 @@ class SourceFile:
         try:
             with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
                 _check_size(self.name, sum(member.file_size for member in archive.infolist()))
-                names = sorted(
-                    name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX|$)", name)
-                )
+                names = sorted(name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX|$)", name))
                 if {"[Content_Types].xml", "mimetype"} & set(names):
                     return [self]
                 return [SourceFile(f"{self.name}/{name}", archive.read(name)) for name in names]
         except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError):
-            raise InputError(
-                f"{self.name}: damaged, cut short or password-protected. Save it again."
-            ) from None
+            raise InputError(f"{self.name}: damaged, cut short or password-protected. Save it again.") from None
 
 
 def open_all(paths: list[Path]) -> list[SourceFile]:

@@ -6,6 +6,7 @@ from corpuscope.audit.classes import COLLECT, ENOUGH, REVIEW, UNKNOWN
 from corpuscope.report.words import Answer, count, series
 
 Facts = dict[str, Any]
+FIRST_REVIEW = 100  # rows; about an hour's reading
 
 
 def audit_answers(facts: Facts) -> list[Answer]:
@@ -88,10 +89,11 @@ def _which_classes(facts: Facts) -> Answer:
 def _trust(facts: Facts) -> Answer:
     trust = facts["trust"]
     if "low" in trust:
-        headline = (
-            f"F1 is {trust['f1']:.3f}, and very likely between {trust['low']:.3f} and {trust['high']:.3f}."
+        headline = f"F1 is {trust['f1']:.3f}, and very likely between {trust['low']:.3f} and {trust['high']:.3f}."
+        detail = (
+            "That is a 95% interval. Two unrelated models must differ by "
+            f"{trust['detectable_unrelated']:.3f} to be told apart."
         )
-        detail = f"That is a 95% interval. Two unrelated models must differ by {trust['detectable_unrelated']:.3f} to be told apart."
     else:
         headline = f"F1 is {trust['f1']:.3f}, from too few {_unit(facts)} for an interval."
         detail = f"Single splits gave {trust['fold_low']:.3f} to {trust['fold_high']:.3f}."
@@ -100,21 +102,20 @@ def _trust(facts: Facts) -> Answer:
     if "f1_against_original" in trust:
         detail += (
             f" Against the labels before your {count(facts['corrected'], 'correction')}, F1 is "
-            f"{trust['f1_against_original']:.3f}. Quote both: correcting test labels on a model's advice flatters the score."
+            f"{trust['f1_against_original']:.3f}. Quote both: correcting test labels on a "
+            "model's advice flatters the score."
         )
     return Answer("Can I trust my score?", headline, detail, "trust")
 
 
 def _which_labels(facts: Facts) -> Answer:
     suspects, sheet = facts["suspects"], facts["sheets"]["review"]
-    headline = (
-        f"Check the top {count(suspects['strong'], 'row')} of {sheet}."
-        if suspects["strong"]
-        else "No label is clearly wrong."
-    )
+    first = count(min(suspects["strong"], FIRST_REVIEW), "row")
+    headline = f"Start with the top {first} of {sheet}." if suspects["strong"] else "No label is clearly wrong."
     detail = (
-        f"The models would change {suspects['disputed']:,} of {facts['rows']:,} labels, {suspects['strong']:,} of them "
-        f"with at least 90% confidence. Some will be hard cases, not errors. {sheet} lists the most doubtful first."
+        f"The models would change {suspects['disputed']:,} of {facts['rows']:,} labels, "
+        f"and give {suspects['strong']:,} of "
+        f"those less than a 10% chance. Many will be hard cases, not errors. {sheet} lists the most doubtful first."
     )
     return Answer("Which labels are wrong?", headline, detail, "suspects")
 
@@ -136,7 +137,8 @@ def _without_advice(facts: Facts) -> list[Answer]:
     if facts.get("trust"):
         return answers
     if "noise_random" in curves:
-        answers.append(Answer("What do label errors cost?", *noise_sentences(curves)[:2], "noise"))
+        headline, *others = noise_sentences(curves)
+        answers.append(Answer("What do label errors cost?", headline, " ".join(others), "noise"))
     if distinct := sorted(
         (row["homogeneity"], row["label"]) for row in facts["classes"] if row["homogeneity"] is not None
     ):

@@ -52,7 +52,8 @@ def _classes(results: Results) -> list[Block]:
     level = results.facts.get("noise_level")
     caption = (
         "Homogeneity is the share of similar sentences with the same label, also counted in other documents only. "
-        "Gain is the F1 that twice the data should add, with its 90% interval. Split sd is the spread of F1 between folds."
+        "Gain is the F1 that twice the data should add, with its 90% interval. Split sd "
+        "is the spread of F1 between folds."
     ) + (f" Noise drop is the F1 lost with {level:.0%} of the labels randomly wrong." if level else "")
     columns = [
         "label",
@@ -74,7 +75,10 @@ def _classes(results: Results) -> list[Block]:
         ),
         *results.table(
             "annotate_documents",
-            "Unlabelled documents, in a random order. Choosing whole documents by uncertainty did not reliably beat that.",
+            (
+                "Unlabelled documents, in a random order. Choosing whole documents by "
+                "uncertainty did not reliably beat that."
+            ),
             most=30,
         ),
     ]
@@ -87,10 +91,16 @@ def _trust(facts: Facts) -> list[Block]:
     return text(
         f"Weighted F1 is {trust['f1']:.3f}, and macro F1, which counts every class alike, {trust['macro_f1']:.3f}.",
         f"Always guessing the commonest class scores {trust['majority_f1']:.3f}.",
-        f"Of the variance between runs, {variance['split_share']:.0%} comes from the split and {1 - variance['split_share']:.0%} from the training seed."
+        (
+            f"Of the variance between runs, {variance['split_share']:.0%} comes from the split and "
+            f"{1 - variance['split_share']:.0%} from the training seed."
+        )
         if variance
         else "Split and seed variance cannot be told apart: that takes two seeds, and scores that vary.",
-        f"The smallest difference that this data can detect (80% power, 5% level) is {trust['detectable_unrelated']:.3f} between models that err independently"
+        (
+            "The smallest difference that this data can detect (80% power, 5% level) is "
+            f"{trust['detectable_unrelated']:.3f} between models that err independently"
+        )
         + (f", and {similar:.3f} between near twins." if similar else ".")
         if "low" in trust
         else "",
@@ -103,9 +113,15 @@ def _leakage(results: Results) -> list[Block]:
     trust = results.facts["trust"]
     caption = "Rows that copy another: with a different label (conflict), or in another fold (exact, near)."
     return text(
-        f"Rows with an exact copy in another fold: {leaks['exact_across_folds']:,}. With a near copy: {leaks['near_across_folds']:,}.",
+        (
+            f"Rows with an exact copy in another fold: {leaks['exact_across_folds']:,}. With a near "
+            f"copy: {leaks['near_across_folds']:,}."
+        ),
         f"Texts that occur with different labels: {leaks['conflicting_texts']:,}.",
-        f"A split by sentence, which ignores documents and copies, scores {trust['f1_by_sentence']:.3f} ({trust['inflation']:+.3f}).",
+        (
+            "A split by sentence, which ignores documents and copies, scores "
+            f"{trust['f1_by_sentence']:.3f} ({trust['inflation']:+.3f})."
+        ),
     ) + results.table("leakage", caption, ["kind", "id", "label", "text", "other_id", "other_label"])
 
 
@@ -117,7 +133,10 @@ def _suspects(results: Results) -> list[Block]:
         *text(
             "Open the workbook, pick the right label where the present one is wrong, and save a copy.",
             "Pass the copy to the next run with --corrections. Your data file is never changed.",
-            "Correcting test labels on a model's advice flatters the score, so the next report also scores against the original labels.",
+            (
+                "Correcting test labels on a model's advice flatters the score, so the next report "
+                "also scores against the original labels."
+            ),
         ),
         *results.sheets(),
         *results.table("suspects", caption, ["rank", "id", "text", "label", "suggested", "score"]),
@@ -130,13 +149,9 @@ def _data(results: Results) -> list[Block]:
         | {f"{role} column": column or "" for role, column in file["chosen"].items()}
         for file in results.facts["files"]
     )
-    agreement = pd.DataFrame(
-        {"label": label} | values for label, values in results.facts["agreement"].items()
-    )
+    agreement = pd.DataFrame({"label": label} | values for label, values in results.facts["agreement"].items())
     return [
-        *results.table(
-            "labels", "Table 1: the rows of each class.", ["label", "rows", "share", "paper"], MAX_CLASSES
-        ),
+        *results.table("labels", "Table 1: the rows of each class.", ["label", "rows", "share", "paper"], MAX_CLASSES),
         *table(files, "The files, and the columns that were used.", name="files"),
         *table(
             agreement,

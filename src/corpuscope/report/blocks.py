@@ -32,9 +32,7 @@ def data_url(content: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def table(
-    frame: pd.DataFrame, caption: str, *, name: str, link: str = "", most: int = MAX_ROWS
-) -> list[Block]:
+def table(frame: pd.DataFrame, caption: str, *, name: str, link: str = "", most: int = MAX_ROWS) -> list[Block]:
     """Columns that are wholly empty are left out, and so is an empty table."""
     shown = frame.head(most)
     shown = shown.loc[:, [bool((shown[column].notna() & (shown[column] != "")).any()) for column in shown]]
@@ -83,9 +81,7 @@ class Results:
     def link(self, file: str) -> str:
         return f"{quote(self.folder.name, safe='')}/{quote(file)}"
 
-    def table(
-        self, name: str, caption: str, columns: list[str] | None = None, most: int = MAX_ROWS
-    ) -> list[Block]:
+    def table(self, name: str, caption: str, columns: list[str] | None = None, most: int = MAX_ROWS) -> list[Block]:
         file = self.facts["sheets"].get(f"{name}_csv") or (name in self.facts["tables"] and f"{name}.csv")
         if not file:
             return []

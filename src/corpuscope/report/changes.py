@@ -56,8 +56,6 @@ def _audit(facts: Facts) -> dict[str, str]:
 
 
 def _screening(facts: Facts) -> dict[str, str]:
-    values = {
-        f"Candidates: {step.replace('_', ' ')}": f"{records:,}" for step, records in facts["counts"].items()
-    }
+    values = {f"Candidates: {step.replace('_', ' ')}": f"{records:,}" for step, records in facts["counts"].items()}
     values |= {"Decisions entered": f"{facts['decided']['records']:,}", "Ranker": facts["ranker"]["name"]}
     return values | {"Past inclusions": f"{facts['history']['included']:,}"} | _checksums(facts)

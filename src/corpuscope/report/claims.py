@@ -21,7 +21,10 @@ def audit_claims(facts: Facts) -> Iterator[Claim]:
     curves, classes = facts.get("curves", {}), facts["classes"]
     if size := curves.get("size"):
         half = int(np.argmin(np.abs(np.array(size["x"]) - size["x"][-1] / 2)))
-        found = f"F1 is {size['f1'][half]:.3f} with {size['x'][half]:,.0f} and {size['f1'][-1]:.3f} with {size['x'][-1]:,.0f}"
+        found = (
+            f"F1 is {size['f1'][half]:.3f} with {size['x'][half]:,.0f} and "
+            f"{size['f1'][-1]:.3f} with {size['x'][-1]:,.0f}"
+        )
         claim = SIZE_CLAIMS.get(facts["published"], "How much more data helps differs between data sets.")
         yield claim, f"{found} training {'documents' if facts['documents'] else 'texts'}."
     if (trust := facts.get("trust")) and (varying := [row for row in classes if row["split_sd"] is not None]):
@@ -43,21 +46,21 @@ def audit_claims(facts: Facts) -> Iterator[Claim]:
             nearest = sorted({0, *(int(np.argmin(np.abs(np.array(curve["x"]) - level))) for level in levels)})
             yield (
                 claim,
-                "F1 is "
-                + ", ".join(f"{curve['f1'][at]:.3f} at {curve['x'][at]:.0%}" for at in nearest)
-                + ".",
+                "F1 is " + ", ".join(f"{curve['f1'][at]:.3f} at {curve['x'][at]:.0%}" for at in nearest) + ".",
             )
     if (correlation := facts["correlations"])["homogeneity"] is not None:
         frequency = "undefined" if correlation["support"] is None else f"{correlation['support']:.2f}"
         yield (
             "Homogeneous classes are easier to learn; frequency explains only part of it.",
-            f"Rank correlation with class F1: {correlation['homogeneity']:.2f} for homogeneity, {frequency} for frequency.",
+            (
+                f"Rank correlation with class F1: {correlation['homogeneity']:.2f} for "
+                f"homogeneity, {frequency} for frequency."
+            ),
         )
     own = {row["label"]: row["homogeneity"] for row in classes}
     if facts["published"] == "bva" and own["Finding"] is not None:
         said, found = (
-            ", ".join(f"{name} {shares[name]:.0%}" for name in BVA_HOMOGENEITY)
-            for shares in (BVA_HOMOGENEITY, own)
+            ", ".join(f"{name} {shares[name]:.0%}" for name in BVA_HOMOGENEITY) for shares in (BVA_HOMOGENEITY, own)
         )
         yield (
             f"Homogeneity with the Universal Sentence Encoder: {said}.",
@@ -71,9 +74,7 @@ def screening_claims(facts: Facts) -> Iterator[Claim]:
 
     def by_update(column: str, fields: str = "both") -> str:
         rows = (
-            row
-            for row in evaluation["rows"]
-            if (row["ranker"], row["fields"]) == (evaluation["paper_ranker"], fields)
+            row for row in evaluation["rows"] if (row["ranker"], row["fields"]) == (evaluation["paper_ranker"], fields)
         )
         return "; ".join(f"{row[column]:.0%} ({row['update']})" for row in rows) + "."
 

@@ -49,9 +49,7 @@ def summarise(parts: list[Path], config: Facts) -> Facts:
             "answers": [answer._asdict() for answer in answers],
             "claims": list(claims.screening_claims(facts)),
         }
-        summary["collections"][name] = facts | {
-            "methods": methods.screening_methods(name, facts, config, versions)
-        }
+        summary["collections"][name] = facts | {"methods": methods.screening_methods(name, facts, config, versions)}
     return summary
 
 
@@ -65,16 +63,17 @@ def _published(files: dict[str, Path]) -> Facts:
     if "review.manifest.json" in files:
         (sheets["review"],) = read_json(files["review.manifest.json"])["files"]
     if "export.manifest.json" in files:
-        sheets["ranked_csv"], sheets["ranked"], sheets["ranked_ris"] = read_json(
-            files["export.manifest.json"]
-        )["files"]
+        sheets["ranked_csv"], sheets["ranked"], sheets["ranked_ris"] = read_json(files["export.manifest.json"])["files"]
     return {"sheets": sheets, "figures": read_json(files["figures.manifest.json"])["captions"]}
 
 
 def _encoder_notes(encoder: Facts | None) -> list[str]:
     if not encoder:
         return []
-    too_long = f"Texts longer than the {encoder['max_tokens']} tokens that the encoder takes, and judged by their start: {encoder['too_long']:,}."
+    too_long = (
+        f"Texts longer than the {encoder['max_tokens']} tokens that the encoder takes, and judged "
+        f"by their start: {encoder['too_long']:,}."
+    )
     return encoder["warnings"] + [too_long] * bool(encoder["too_long"])
 
 

@@ -7,7 +7,10 @@ from corpuscope.report.words import count, percent, series
 Facts = dict[str, Any]
 
 WORKS = {
-    "Westermann et al.": "Westermann H, Šavelka J, Walker VR, Ashley KD, Benyekhlef K. Data-Centric Machine Learning in the Legal Domain.",
+    "Westermann et al.": (
+        "Westermann H, Šavelka J, Walker VR, Ashley KD, Benyekhlef K. Data-Centric "
+        "Machine Learning in the Legal Domain."
+    ),
     "Muhammad et al.": "Muhammad I, Bollegala D, Coenen F, Gamble C, Kearney A, Williamson P. Maintaining Curated "
     "Document Databases Using a Learning to Rank Model: The ORRCA Experience.",
     "Callaghan and Müller-Hansen": "Callaghan MW, Müller-Hansen F. Statistical stopping criteria for automated "
@@ -17,16 +20,16 @@ WORKS = {
     "Sentences in Indian Legal Judgments. JURIX 2019.",
     "Šavelka et al.": "Šavelka J, Xu H, Ashley K. Improving Sentence Retrieval from Case Law for Statutory "
     "Interpretation. ICAIL 2019. Case text from the Caselaw Access Project.",
-    "Bannach-Brown et al.": "Bannach-Brown A et al., 2019. Screening decisions from github.com/asreview/synergy-dataset (CC BY 4.0).",
+    "Bannach-Brown et al.": (
+        "Bannach-Brown A et al., 2019. Screening decisions from github.com/asreview/synergy-dataset (CC BY 4.0)."
+    ),
 }
 LABELLERS = {"bva": "Walker et al.", "isc": "Bhattacharya et al.", "statint": "Šavelka et al."}
 
 
 def _inputs(facts: Facts, versions: dict[str, str]) -> str:
     files = "; ".join(f"{entry['name']} (SHA-256 {entry['sha256'][:12]})" for entry in facts["inputs"])
-    return (
-        f"Inputs: {files}. Software: {', '.join(f'{name} {version}' for name, version in versions.items())}."
-    )
+    return f"Inputs: {files}. Software: {', '.join(f'{name} {version}' for name, version in versions.items())}."
 
 
 def audit_methods(name: str, facts: Facts, config: Facts, versions: dict[str, str]) -> str:
@@ -35,7 +38,10 @@ def audit_methods(name: str, facts: Facts, config: Facts, versions: dict[str, st
     credit = f", labelled by {LABELLERS[facts['published']]}" if facts["published"] else ""
     sentences = [
         facts["notice"],
-        f"Following Westermann et al., we audited {name} ({facts['rows']:,} texts{documents}, {len(facts['classes'])} classes{credit}).",
+        (
+            f"Following Westermann et al., we audited {name} ({facts['rows']:,} texts{documents}, "
+            f"{len(facts['classes'])} classes{credit})."
+        ),
         f"{count(facts['corrected'], 'label')} had been corrected after model-assisted review."
         * bool(facts["corrected"]),
         f"Texts were embedded with {facts['encoder']['title']}.",
@@ -43,20 +49,31 @@ def audit_methods(name: str, facts: Facts, config: Facts, versions: dict[str, st
     if "overall" in facts["tables"]:
         sentences += [
             f"A network with {network['hidden_units']} ReLU units and a softmax was trained with Adam (batches of "
-            f"{network['batch_size']}, at most {network['max_epochs']} epochs, patience {network['patience']} on the accuracy "
-            f"of a {percent(network['validation_share'])} validation sample, best epoch kept; {network['trainer']} trainer).",
-            f"We used {config['folds']} folds, split by {'document' if facts['documents'] else 'distinct text'} (seed {config['seed']}).",
+            f"{network['batch_size']}, at most {network['max_epochs']} epochs, patience "
+            f"{network['patience']} on the accuracy "
+            f"of a {percent(network['validation_share'])} validation sample, best epoch "
+            f"kept; {network['trainer']} trainer).",
+            (
+                f"We used {config['folds']} folds, split by "
+                f"{'document' if facts['documents'] else 'distinct text'} (seed {config['seed']})."
+            ),
         ]
     where = "the first fold" if config["single_split"] else "each fold"
     levels = series([percent(level) for level in sorted(config["noise"]["levels"])], 30)
     by_study = {
-        "split": f"Scores are support-weighted F1, averaged over the folds and {count(config['split']['seeds'], 'training seed')}; "
+        "split": "Scores are support-weighted F1, averaged over the folds and "
+        f"{count(config['split']['seeds'], 'training seed')}; "
         "95% intervals come from a jackknife over the units of the split.",
         "size": f"Learning curves used nested training sets, tested on {where}.",
         "forecast": "They were extended with a Bayesian power law, back-tested on their second half.",
         "noise": f"We replaced {levels} of the training labels, at random and consistently, and tested on {where}.",
-        "homogeneity": f"Homogeneity is the share of a text's {config['homogeneity']['neighbours']} nearest neighbours with its label.",
-        "suspects": "Labels were ranked for review by out-of-fold probabilities from their text and neighbouring labels.",
+        "homogeneity": (
+            f"Homogeneity is the share of a text's {config['homogeneity']['neighbours']} "
+            "nearest neighbours with its label."
+        ),
+        "suspects": (
+            "Labels were ranked for review by out-of-fold probabilities from their text and neighbouring labels."
+        ),
     }
     sentences += [sentence for study, sentence in by_study.items() if study in ran]
     return " ".join(filter(None, [*sentences, _inputs(facts, versions)]))
@@ -69,21 +86,25 @@ def screening_methods(name: str, facts: Facts, config: Facts, versions: dict[str
         facts["notice"],
         f"Following Muhammad et al., we ranked the candidates for {name} with {facts['ranker']['description']}"
         + (f" ({facts['encoder']['title']})" if facts["encoder"] else "")
-        + f", trained on {history['included']:,} included and {history['excluded']:,} {negatives} records (seed {config['seed']}).",
-        f"Of {counts['read']:,} candidates, {counts['duplicates']:,} were duplicates and {counts['already_screened']:,} had been "
-        f"screened; {counts['to_read']:,} more were above the {cutoffs['chosen']} cut-off for {percent(facts['recall'])} recall, and "
+        + (
+            f", trained on {history['included']:,} included and {history['excluded']:,} "
+            f"{negatives} records (seed {config['seed']})."
+        ),
+        f"Of {counts['read']:,} candidates, {counts['duplicates']:,} were duplicates and "
+        f"{counts['already_screened']:,} had been "
+        f"screened; {counts['to_read']:,} more were above the {cutoffs['chosen']} cut-off for "
+        f"{percent(facts['recall'])} recall, and "
         f"{counts['set_aside']:,} were below it.",
         f"The cut-off came from out-of-fold scores of the history{', forward in time' if cutoffs['forward'] else ''}.",
     ]
     if test := facts["stopping"]:
         sentences.append(
-            f"After {count(facts['decided']['records'], 'decision')}, the stopping test of Callaghan and Müller-Hansen gave "
+            f"After {count(facts['decided']['records'], 'decision')}, the stopping test of "
+            "Callaghan and Müller-Hansen gave "
             f"p = {test['p']:.3f} for the hypothesis that recall is below the target."
         )
     if evaluation := facts.get("evaluation"):
-        sentences.append(
-            f"The paper's method was replayed as {' and as '.join(evaluation['rankers'].values())}."
-        )
+        sentences.append(f"The paper's method was replayed as {' and as '.join(evaluation['rankers'].values())}.")
     return " ".join(filter(None, [*sentences, _inputs(facts, versions)]))
 
 

@@ -15,7 +15,7 @@ Facts = dict[str, Any]
 
 
 def render(out: Path, summary: Facts, changes: dict[str, list[tuple[str, str, str]]]) -> str:
-    items = []
+    items: list[Facts] = []
     for key, sections, describe in (
         ("datasets", audit_sections, _dataset),
         ("collections", screening_sections, _collection),
@@ -48,10 +48,16 @@ def _dataset(facts: Facts) -> str:
     documents = f" in {count(facts['documents'], 'document')}" if facts["documents"] else ""
     encoder = facts["encoder"]
     title = "" if encoder["title"] == encoder["name"] else f" ({encoder['title']})"
-    return f"{facts['rows']:,} labelled texts{documents}, {len(facts['classes'])} classes. Encoder: {encoder['name']}{title}."
+    return (
+        f"{facts['rows']:,} labelled texts{documents}, {len(facts['classes'])} classes. "
+        f"Encoder: {encoder['name']}{title}."
+    )
 
 
 def _collection(facts: Facts) -> str:
     past = facts["history"]["included"] + facts["history"]["excluded"]
     encoder = f" Encoder: {facts['encoder']['name']}." if facts["encoder"] else ""
-    return f"{count(facts['counts']['read'], 'candidate')} and {past:,} past records. Ranker: {facts['ranker']['name']}.{encoder}"
+    return (
+        f"{count(facts['counts']['read'], 'candidate')} and {past:,} past records. Ranker: "
+        f"{facts['ranker']['name']}.{encoder}"
+    )

@@ -35,30 +35,37 @@ def _what_to_read(facts: Facts, records_per_hour: float) -> Answer:
         )
     first, sheet = facts["decided"]["records"] + 1, facts["sheets"]["ranked"]
     headline = f"Read ranks {first:,} to {first + counts['to_read'] - 1:,} of {sheet}."
-    detail = f"That sets {count(counts['set_aside'], 'record')} aside, about {counts['set_aside'] / records_per_hour:.1f} hours of reading."
+    detail = (
+        f"That sets {count(counts['set_aside'], 'record')} aside, about "
+        f"{counts['set_aside'] / records_per_hour:.1f} hours of reading."
+    )
     return Answer(question, headline if counts["to_read"] else "You are past the cut-off.", detail, "reading")
 
 
 def _how_sure(facts: Facts) -> Answer:
     cutoffs, recall = facts["cutoffs"], percent(facts["recall"])
-    headline = f"For {recall} of the inclusions, expect to read to rank {cutoffs['expected']:,}; to be cautious, {cutoffs['cautious']:,}."
-    detail = (
-        "The expected cut-off often falls short, and the cautious one can if this batch is unlike the past."
+    headline = (
+        f"For {recall} of the inclusions, expect to read to rank {cutoffs['expected']:,}; to "
+        f"be cautious, {cutoffs['cautious']:,}."
     )
+    detail = "The expected cut-off often falls short, and the cautious one can if this batch is unlike the past."
     if not cutoffs["bounded"]:
         detail = (
-            f"A bound at {percent(facts['confidence'])} confidence needs {cutoffs['inclusions_needed']:,} past inclusions, "
-            f"and there are {cutoffs['inclusions']:,}. The cautious cut-off has only {cutoffs['confidence']:.0%} confidence."
+            f"A bound at {percent(facts['confidence'])} confidence needs "
+            f"{cutoffs['inclusions_needed']:,} past inclusions, "
+            f"and there are {cutoffs['inclusions']:,}. The cautious cut-off has only "
+            f"{cutoffs['confidence']:.0%} confidence."
         )
-    return Answer(
-        "How sure is the cut-off?", headline, BACKGROUND if facts["background"] else detail, "reading"
-    )
+    return Answer("How sure is the cut-off?", headline, BACKGROUND if facts["background"] else detail, "reading")
 
 
 def _may_stop(facts: Facts) -> Answer:
     test, decided, question = facts["stopping"], facts["decided"], "May I stop?"
     if not decided["records"]:
-        detail = "Enter decisions in a copy of the sheet and pass it back with --decisions. A test on this batch then answers."
+        detail = (
+            "Enter decisions in a copy of the sheet and pass it back with --decisions. "
+            "A test on this batch then answers."
+        )
         return Answer(question, "Ask once you have read some.", detail, "reading")
     if not test:
         return Answer(
@@ -67,7 +74,10 @@ def _may_stop(facts: Facts) -> Answer:
             "Decide every record above your last one.",
             "reading",
         )
-    progress = f"You have read {decided['records']:,} of {facts['ranked']:,} and included {decided['included']:,} (p = {test['p']:.3f})."
+    progress = (
+        f"You have read {decided['records']:,} of {facts['ranked']:,} and included "
+        f"{decided['included']:,} (p = {test['p']:.3f})."
+    )
     if test["may_stop"]:
         found = f"at least {percent(facts['recall'])} of the inclusions, with {percent(facts['confidence'])} confidence"
         return Answer(question, f"Yes. You have found {found}.", progress, "reading")
@@ -81,9 +91,7 @@ def _may_stop(facts: Facts) -> Answer:
 
 def _removed(facts: Facts) -> Answer:
     counts = facts["counts"]
-    headline = (
-        f"{count(counts['duplicates'], 'duplicate')}, and {counts['already_screened']:,} already screened."
-    )
+    headline = f"{count(counts['duplicates'], 'duplicate')}, and {counts['already_screened']:,} already screened."
     detail = f"{count(counts['read'], 'candidate')} came in. Each removal is listed with the record that it repeats."
     return Answer("What was left out?", headline, detail, "counts")
 
@@ -95,10 +103,14 @@ def _replayed(facts: Facts) -> list[Answer]:
         ours, paper = rows[update, evaluation["ranker"]], rows[update, evaluation["paper_ranker"]]
         headline = f"Reading {ours['share_for_97']:.0%} of the list finds 97% of the inclusions."
         detail = (
-            f"That is {ours['read_for_97']:,} of {ours['candidates']:,} records and saves {ours['hours_saved']:.1f} hours, "
+            f"That is {ours['read_for_97']:,} of {ours['candidates']:,} records and saves "
+            f"{ours['hours_saved']:.1f} hours, "
             f"known only in hindsight. The paper's {evaluation['paper_ranker']} needs {paper['share_for_97']:.0%}."
         )
         answers.append(Answer(f"What would ranking have saved, {update}?", headline, detail, "replay"))
     headline = f"The {facts['cutoffs']['chosen']} cut-off found {evaluation['recall_at_cutoff']:.1%} of the inclusions."
-    detail = f"It was set for {percent(facts['recall'])} from the history alone, and reads {facts['counts']['to_read']:,} of {facts['ranked']:,} records."
+    detail = (
+        f"It was set for {percent(facts['recall'])} from the history alone, and reads "
+        f"{facts['counts']['to_read']:,} of {facts['ranked']:,} records."
+    )
     return [*answers, Answer("Would the cut-off have held?", headline, detail, "reading")]

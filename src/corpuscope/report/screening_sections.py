@@ -25,12 +25,24 @@ def _reading(results: Results) -> list[Block]:
     return [
         *text(
             f"The ranker is {facts['ranker']['name']}: {facts['ranker']['description']}.",
-            f"For {percent(facts['recall'])} recall the expected cut-off is rank {cutoffs['expected']:,} and the cautious one rank {cutoffs['cautious']:,}.",
-            f"Both come from where {cutoffs['inclusions']:,} past inclusions were ranked by models that had not seen them"
+            (
+                f"For {percent(facts['recall'])} recall the expected cut-off is rank {cutoffs['expected']:,} and "
+                f"the cautious one rank {cutoffs['cautious']:,}."
+            ),
+            (
+                f"Both come from where {cutoffs['inclusions']:,} past inclusions were "
+                "ranked by models that had not seen them"
+            )
             + (", going forward in time." if cutoffs["forward"] else "."),
             "They assume that new records resemble old ones, and neither is a guarantee: corpuscope's benchmarks",
-            "(docs/benchmarks.md) give how often each met its target. The stopping test uses this batch's own decisions.",
-            f"Records without an abstract, marked and ranked by title on a scale of their own: {facts['without_abstract']:,}.",
+            (
+                "(docs/benchmarks.md) give how often each met its target. The stopping "
+                "test uses this batch's own decisions."
+            ),
+            (
+                "Records without an abstract, marked and ranked by title on a scale of their "
+                f"own: {facts['without_abstract']:,}."
+            ),
         ),
         *results.sheets(),
         *results.figures("ranking", "past_gain"),
@@ -44,18 +56,13 @@ def _reading(results: Results) -> list[Block]:
 
 def _counts(results: Results) -> list[Block]:
     steps = pd.DataFrame(
-        {"step": step.replace("_", " "), "records": records}
-        for step, records in results.facts["counts"].items()
+        {"step": step.replace("_", " "), "records": records} for step, records in results.facts["counts"].items()
     )
     columns = ["id", "duplicate_of", "role", "status", "reason", "title"]
     return [
-        *table(
-            steps, "The candidates that were read in. The last four rows add up to the first.", name="counts"
-        ),
+        *table(steps, "The candidates that were read in. The last four rows add up to the first.", name="counts"),
         *table(pd.DataFrame(results.facts["files"]), "The files.", name="files"),
-        *results.table(
-            "duplicates", "Every record that was removed, and the one that was kept for it.", columns
-        ),
+        *results.table("duplicates", "Every record that was removed, and the one that was kept for it.", columns),
         *results.table("skipped", "Rows of the files that are not records."),
     ]
 

@@ -32,18 +32,14 @@ def read_batch(paths: Sequence[Path], candidates: pd.DataFrame) -> tuple[dict[st
                 continue
             passed_over, id = waiting, _identify(row, by_title, where)
             if decisions.setdefault(id, decision) != decision:
-                raise InputError(
-                    f"{where}: both included and excluded in the decisions. Correct one of them."
-                )
+                raise InputError(f"{where}: both included and excluded in the decisions. Correct one of them.")
         if passed_over:
             notes.append(
                 f"{table.name}: {passed_over:,} records above the last decision have none. The stopping test "
                 "assumes reading from the top, so it is not applied until they are decided."
             )
     if paths and not decisions:
-        raise InputError(
-            f"{paths[0].name}: the `decision` column is empty. Enter decisions and save the file."
-        )
+        raise InputError(f"{paths[0].name}: the `decision` column is empty. Enter decisions and save the file.")
     return decisions, notes
 
 
@@ -64,6 +60,4 @@ def _identify(row: dict[str, str], by_title: dict[str, list[str]], where: str) -
     ids = by_title.get(comparable(row["title"]), [])
     if row["id"] in ids or len(ids) == 1:
         return row["id"] if row["id"] in ids else ids[0]
-    raise InputError(
-        f"{where}: no single candidate has this id and title. Use a sheet ranked from these files."
-    )
+    raise InputError(f"{where}: no single candidate has this id and title. Use a sheet ranked from these files.")

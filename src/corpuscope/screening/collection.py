@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 
 import pandas as pd
 
@@ -44,9 +45,7 @@ class Collection:
     def add(self, file: RecordFile, role: str, decisions: list[bool] | list[None]) -> None:
         pairs = zip(file.records, decisions, strict=True)
         self.entries += [Entry(record, file.name, file.format, role, included) for record, included in pairs]
-        self.files.append(
-            {"name": file.name, "format": file.format, "role": role, "records": len(file.records)}
-        )
+        self.files.append({"name": file.name, "format": file.format, "role": role, "records": len(file.records)})
         self.skipped += file.skipped
         self.notes += file.notes
 
@@ -72,9 +71,7 @@ def read_collection(entry: CollectionEntry) -> Collection:
 
 def _split_by_year(collection: Collection, starts: list[int]) -> None:
     """Records from the first update's year on become candidates whose right answers are known."""
-    ends = [
-        f"–{year - 1}" if year - 1 > start else "" for start, year in zip(starts, starts[1:], strict=False)
-    ] + [" on"]
+    ends = [f"–{year - 1}" if year - 1 > start else "" for start, year in pairwise(starts)] + [" on"]
     past = [entry for entry in collection.entries if entry.role == HISTORY]
     for entry in past:
         for start, end in zip(starts, ends, strict=True):
@@ -95,9 +92,7 @@ def _assign_ids(entries: list[Entry]) -> None:
             position[entry.file] += 1
             own = entry.record.id
             entry.id = (
-                own
-                if own and uses[own] == 1 and own not in taken
-                else f"{entry.file}:{own or position[entry.file]}"
+                own if own and uses[own] == 1 and own not in taken else f"{entry.file}:{own or position[entry.file]}"
             )
             while entry.id in taken:
                 entry.id += f"#{position[entry.file]}"
@@ -112,10 +107,7 @@ def records_table(entries: list[Entry]) -> pd.DataFrame:
             "fields": json.dumps(entry.record.fields, ensure_ascii=False),
             "text": f"{entry.record.title} {entry.record.abstract}",
         }
-        | {
-            name: getattr(entry, name)
-            for name in ("id", "file", "format", "role", "included", "update", "status")
-        }
+        | {name: getattr(entry, name) for name in ("id", "file", "format", "role", "included", "update", "status")}
         for entry in entries
     ]
     table = pd.DataFrame(rows).astype({"included": "boolean"})

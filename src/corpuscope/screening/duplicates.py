@@ -21,18 +21,12 @@ def find_duplicates(records: Sequence[Record]) -> list[list[tuple[int, str]]]:
         ours, theirs = group_of[first], group_of[second]
         if ours is theirs or not (reason := match(prints[first], prints[second])):
             continue
-        if not any(
-            conflict(prints[a], prints[b]) for a in ours[:BLOCK_WINDOW] for b in theirs[:BLOCK_WINDOW]
-        ):
+        if not any(conflict(prints[a], prints[b]) for a in ours[:BLOCK_WINDOW] for b in theirs[:BLOCK_WINDOW]):
             reasons.setdefault(first, reason)
             reasons.setdefault(second, reason)
             ours += theirs
             group_of |= dict.fromkeys(theirs, ours)
-    groups = {
-        min(group): sorted(group)
-        for position, group in group_of.items()
-        if group[0] == position and group[1:]
-    }
+    groups = {min(group): sorted(group) for position, group in group_of.items() if group[0] == position and group[1:]}
     return [[(position, reasons[position]) for position in groups[first]] for first in sorted(groups)]
 
 
@@ -63,6 +57,4 @@ def _candidate_pairs(prints: list[Fingerprint]) -> Iterator[tuple[int, int]]:
         if len(block) <= BLOCK_WINDOW:
             yield from combinations(block, 2)
         else:
-            yield from (
-                (a, b) for index, a in enumerate(block) for b in block[index + 1 : index + BLOCK_WINDOW]
-            )
+            yield from ((a, b) for index, a in enumerate(block) for b in block[index + 1 : index + BLOCK_WINDOW])

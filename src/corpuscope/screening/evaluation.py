@@ -12,9 +12,7 @@ PAPER_RECALL = 0.97
 
 def table_1(records: pd.DataFrame) -> pd.DataFrame:
     counts = records.groupby("update").included.agg(included="sum", total="size").astype(int)
-    counts = counts.assign(
-        excluded=counts.total - counts.included, included_share=counts.included / counts.total
-    )
+    counts = counts.assign(excluded=counts.total - counts.included, included_share=counts.included / counts.total)
     return counts.rename(index={"": "history"}).reset_index()[
         ["update", "included", "excluded", "total", "included_share"]
     ]
@@ -57,9 +55,7 @@ def evaluate(
         gains.append(pd.DataFrame(key | measures.gain_curve(ranked)))
         thresholds += [key | {"sigma": step / 100} | _above(included, p, step / 100) for step in range(101)]
     if not summary:
-        raise InputError(
-            "No update has an included record, so there is no recall to measure. Change `updates`."
-        )
+        raise InputError("No update has an included record, so there is no recall to measure. Change `updates`.")
     return pd.DataFrame(summary), pd.concat(gains), pd.DataFrame(thresholds)
 
 

@@ -21,11 +21,13 @@ _TRAILING_NOTE = re.compile(
 )
 _ERRATUM_APPEARS = re.compile(r"\[(?:published )?(?:erratum|retraction) (?:appears )?in .*")
 _ROMAN = {
-    numeral: str(value) for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], start=1)
+    numeral: str(value)
+    for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], start=1)
 }
 _COUNTING = {
     word: str(value) for value, word in enumerate(["one", "two", "three", "four", "five", "six", "seven"], start=1)
 }
+_PART = re.compile(r"\b(?:part|pt) (\d+|[b-h])\b")
 _SERIES = re.compile(r"\b(?:part|pt|type|phase|study|stage) ([a-h])\b")
 
 
@@ -34,6 +36,7 @@ class Fingerprint:
     words: tuple[str, ...]
     title: str  # the words without spaces
     numbers: tuple[str, ...]
+    part: str
     notice: bool
     abstract: str
     surnames: tuple[str, ...]
@@ -85,13 +88,12 @@ def fingerprint(record: Record) -> Fingerprint:
         words=tuple(words),
         title="".join(words),
         numbers=tuple(sorted([word for word in words if word.isdigit()] + _SERIES.findall(" ".join(words)))),
+        part=" ".join(_PART.findall(" ".join(words))),
         notice=bool(cites_article or _NOTICES.search(title)),
         abstract="".join(_words(_fold(record.abstract[:600]))),
         surnames=tuple(name for name in surnames if len(name) > 1 and name != "anonymous"),
         year=int(record.year) if record.year else None,
-        journal=tuple(
-            w for w in _words(_fold(record.journal)) if w not in ("the", "of", "and", "for", "de", "in")
-        ),
+        journal=tuple(w for w in _words(_fold(record.journal)) if w not in ("the", "of", "and", "for", "de", "in")),
         volume=_first_number(record.volume),
         issue=_first_number(record.issue),
         page=_first_number(record.pages),

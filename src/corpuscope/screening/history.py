@@ -26,19 +26,12 @@ def history_study(screen: Screen, ranker: Ranker, seed: int) -> pd.DataFrame:
         return pd.DataFrame(columns=COLUMNS)
     for repeat in range(seed, seed + REPEATS):
         order = np.random.default_rng(repeat).permutation(len(train))
-        trials = [
-            ("amount", share, np.sort(order[: round(share * len(train))]), included) for share in SHARES
-        ]
-        trials += [
-            ("errors", rate, np.arange(len(train)), with_errors(included, order, rate))
-            for rate in ERROR_RATES
-        ]
+        trials = [("amount", share, np.sort(order[: round(share * len(train))]), included) for share in SHARES]
+        trials += [("errors", rate, np.arange(len(train)), with_errors(included, order, rate)) for rate in ERROR_RATES]
         for study, x, used, labels in trials:
             if 0 < labels[used].sum() < len(used):
                 scores = ranker.fit(train[used], labels[used])(test)
-                rows.append(
-                    (study, x, repeat, len(used), measures.wss(measures.in_ranked_order(truth, scores)))
-                )
+                rows.append((study, x, repeat, len(used), measures.wss(measures.in_ranked_order(truth, scores))))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 

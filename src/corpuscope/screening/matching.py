@@ -39,7 +39,7 @@ def _same_authors(a: tuple[str, ...], b: tuple[str, ...]) -> int:
 
 def conflict(a: Fingerprint, b: Fingerprint) -> bool:
     """Evidence that forbids a merge, even by way of a third record."""
-    if a.title and b.title and a.notice != b.notice:
+    if a.title and b.title and (a.notice, a.part) != (b.notice, b.part):
         return True
     own_a, own_b = set(a.numbers) - set(b.numbers), set(b.numbers) - set(a.numbers)
     if own_a and own_b and a.title != b.title:  # part I and part II
@@ -89,9 +89,7 @@ def _by_place_in_print(a: Fingerprint, b: Fingerprint) -> str | None:
         return "same authors and pages"
     if not (a.title and b.title) or not _like_titles(a, b):
         return None
-    if authors == 1 or (
-        first == 1 and len(a.title) >= DISTINCTIVE_TITLE and fuzz.ratio(a.title, b.title) >= 95
-    ):
+    if authors == 1 or (first == 1 and len(a.title) >= DISTINCTIVE_TITLE and fuzz.ratio(a.title, b.title) >= 95):
         return "like title and same place in print"
     return "same title and place in print" if a.title == b.title and authors == 0 and first == 1 else None
 
@@ -112,9 +110,7 @@ def _by_title(a: Fingerprint, b: Fingerprint) -> str | None:
         same_issue = page == 1 or (volume >= 0 and _agree(a.issue, b.issue) >= 0)
         slip = distinctive and authors == journal == 1 and not apart and same_issue
         return "same title, authors and issue" if slip else None
-    if apart > (1 if journal == 1 or (abstract or 0) >= 98 else 0) or (
-        journal < 0 and 1 not in (volume, page)
-    ):
+    if apart > (1 if journal == 1 or (abstract or 0) >= 98 else 0) or (journal < 0 and 1 not in (volume, page)):
         return None
     if abstract is not None:
         return "same title and abstract"

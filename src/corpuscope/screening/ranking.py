@@ -29,16 +29,14 @@ class Screen:
         records = records[kept].reset_index(drop=True)
         return cls(
             records,
-            Texts(
-                records.title.tolist(), records.abstract.tolist(), None if vectors is None else vectors[kept]
-            ),
+            Texts(records.title.tolist(), records.abstract.tolist(), None if vectors is None else vectors[kept]),
         )
 
     @classmethod
     def load(cls, records: Path, vectors: list[Path]) -> "Screen":
-        table = store.read_table(
-            records, ["id", "title", "abstract", "year", "role", "included", "update", "status"]
-        )[0]
+        table = store.read_table(records, ["id", "title", "abstract", "year", "role", "included", "update", "status"])[
+            0
+        ]
         return cls.of(table.to_pandas(), store.read_vectors(vectors[0])[0] if vectors else None)
 
     @property
@@ -60,22 +58,16 @@ class Screen:
 
     def validate(self, ranker: Ranker, seed: int) -> Validation:
         past = self.history
-        return validate(
-            ranker, past, self.included(past), self.years(past), self.texts.has_abstract[past], seed
-        )
+        return validate(ranker, past, self.included(past), self.years(past), self.texts.has_abstract[past], seed)
 
 
-def rank_candidates(
-    screen: Screen, ranker: Ranker, validation: Validation, decided: dict[int, bool]
-) -> pd.DataFrame:
+def rank_candidates(screen: Screen, ranker: Ranker, validation: Validation, decided: dict[int, bool]) -> pd.DataFrame:
     """Decided rows first, in the order they were read; then the rest by probability, having learned from them."""
     read, decisions = np.array(list(decided), dtype=int), np.array(list(decided.values()), dtype=bool)
     rows = np.concatenate([read, np.setdiff1d(screen.candidates, read)])
     has_abstract, probability = screen.texts.has_abstract[rows], np.empty(len(rows))
     if len(rows):
-        score = ranker.fit(
-            np.append(screen.history, read), np.append(screen.included(screen.history), decisions)
-        )
+        score = ranker.fit(np.append(screen.history, read), np.append(screen.included(screen.history), decisions))
         probability = np.where(
             has_abstract, validation.whole(score(rows)), validation.title(score(rows, titles_only=True))
         )
@@ -108,4 +100,4 @@ def stopping_test(ranking: pd.DataFrame, *, recall: float, confidence: float) ->
     decisions = (ranking.decision[ranking.decision != ""] == "include").to_numpy()
     p = stopping.p_value(decisions, len(ranking), recall)
     more = stopping.further_exclusions_needed(decisions, len(ranking), recall, confidence)
-    return {"p": p, "may_stop": p < 1 - confidence, "further_exclusions": more}
+    return {"p": p, "may_stop": stopping.may_stop(p, confidence), "further_exclusions": more}

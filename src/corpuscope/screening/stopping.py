@@ -19,10 +19,12 @@ def p_value(decisions: np.ndarray, total: int, recall: float) -> float:
     lengths = np.append(np.flatnonzero(decisions[::-1]), read)
     inclusions = np.arange(len(lengths))
     return float(
-        hypergeom.cdf(inclusions, total - read + lengths, fewest_missed + inclusions, lengths)
-        .min()
-        .clip(0, 1)
+        hypergeom.cdf(inclusions, total - read + lengths, fewest_missed + inclusions, lengths).min().clip(0, 1)
     )
+
+
+def may_stop(p: float, confidence: float) -> bool:
+    return round(p, 12) < round(1 - confidence, 12)  # 1 - 0.95 is a little over 0.05 in floating point
 
 
 def further_exclusions_needed(decisions: np.ndarray, total: int, recall: float, confidence: float) -> int:
@@ -30,7 +32,7 @@ def further_exclusions_needed(decisions: np.ndarray, total: int, recall: float, 
     low, high = 0, total - len(decisions)
     while low < high:
         middle = (low + high) // 2
-        if p_value(np.append(decisions, np.zeros(middle, bool)), total, recall) < 1 - confidence:
+        if may_stop(p_value(np.append(decisions, np.zeros(middle, bool)), total, recall), confidence):
             high = middle
         else:
             low = middle + 1

@@ -79,8 +79,6 @@ def platt(scores: np.ndarray, included: np.ndarray) -> Callable[[np.ndarray], np
     ones, zeros = included.sum(), (~included).sum()
     target = np.where(included, (ones + 1) / (ones + 2), 1 / (zeros + 2))
     twice = np.tile((scores - centre) / spread, 2)[:, None]
-    model = LogisticRegression(C=100).fit(
-        twice, np.repeat([1, 0], len(scores)), np.concatenate([target, 1 - target])
-    )
+    model = LogisticRegression(C=100).fit(twice, np.repeat([1, 0], len(scores)), np.concatenate([target, 1 - target]))
     slope, intercept = max(model.coef_[0, 0], MIN_SLOPE), model.intercept_[0]
     return lambda new: expit(slope * (new - centre) / spread + intercept)

@@ -27,7 +27,8 @@ def publish(path: Path, content: bytes) -> Path:
             partial.write_bytes(content)
     if target != path:
         print(
-            f"warning: {path.name} has been edited, so it is left alone. The new one is {target.name}.",
+            f"warning: {path.name} has been edited, so it is left alone. The new one is {target.name}. "
+            "To use your edits, pass the edited file to the next run.",
             file=sys.stderr,
         )
     return target

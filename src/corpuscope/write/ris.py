@@ -20,9 +20,7 @@ def ris_record(record: Mapping[str, Any], fields: Fields, *, was_ris: bool) -> s
     note += record["decision"] or ("to read" if record["screen"] else "set aside")
     note += "" if record["has_abstract"] else "; no abstract"
     tags = [("TY", kind or "JOUR"), *tags, ("N1", _OWN_NOTE + note)]
-    return (
-        "".join(f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
-    )
+    return "".join(f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
 
 
 def _translated(record: Mapping[str, Any], fields: Fields) -> Fields:
@@ -37,6 +35,4 @@ def _translated(record: Mapping[str, Any], fields: Fields) -> Fields:
     ]
     tags += [("SP", first), ("EP", last), ("DO", record["doi"]), ("AN", record["pmid"])]
     carried = {value for _, value in tags} | {record["authors"], record["pages"], record["id"], ""}
-    return tags + [
-        ("N1", f"{name}: {value}") for name, value in fields if " ".join(value.split()) not in carried
-    ]
+    return tags + [("N1", f"{name}: {value}") for name, value in fields if " ".join(value.split()) not in carried]

@@ -42,9 +42,7 @@ def entry_workbook(
         for row in range(1, last + 1):
             sheet.set_row(row, row_height)
         # A range, since a typed list ends at 255 characters and splits at commas.
-        sheet.data_validation(
-            1, entry, last, entry, {"validate": "list", "source": f"=Choices!$A$1:$A${len(choices)}"}
-        )
+        sheet.data_validation(1, entry, last, entry, {"validate": "list", "source": f"=Choices!$A$1:$A${len(choices)}"})
         sheet.autofilter(0, 0, last, len(frame.columns) - 1)
         sheet.freeze_panes(1, entry + 1)
         for row, choice in enumerate(choices):
@@ -60,9 +58,7 @@ def _write_column(sheet: Worksheet, column: int, values: list[object], style: Fo
     """Each type is written as itself: the generic `write` would turn `=1+1` into a formula."""
     for row, value in enumerate(values, start=1):
         if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
-            sheet.write_string(
-                row, column, value[:MAX_CELL_CHARACTERS] + " ", style
-            )  # else copied in as raw XML
+            sheet.write_string(row, column, value[:MAX_CELL_CHARACTERS] + " ", style)  # else copied in as raw XML
         elif isinstance(value, str) and value:
             sheet.write_string(row, column, value[:MAX_CELL_CHARACTERS], style)
         elif isinstance(value, bool):

@@ -45,9 +45,7 @@ def by_confusion(corpus: Corpus, trial: Trial, random: np.random.Generator) -> S
 
 def confused_labels(labels: np.ndarray, matrix: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """For each label another one, drawn in proportion to its row of `matrix`."""
-    odds = (np.nan_to_num(matrix) + 1e-9) * (
-        1 - np.eye(len(matrix))
-    )  # a class with no foreign neighbour: any
+    odds = (np.nan_to_num(matrix) + 1e-9) * (1 - np.eye(len(matrix)))  # a class with no foreign neighbour: any
     cumulative = odds.cumsum(axis=1)
     cumulative /= cumulative[:, -1:]
     return (cumulative[labels] <= random.random((len(labels), 1))).sum(axis=1)

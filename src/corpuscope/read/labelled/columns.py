@@ -64,9 +64,7 @@ def choose(table: Table, choices: Choices, *, labelled: bool) -> tuple[dict[str,
     if labelled and not labels:
         labels = [_by_usual_name(table, "label", taken=set(chosen.values())) or _only_other(table, chosen)]
     if chosen["text"] in labels:
-        raise InputError(
-            f"{table.name}: the text and the label are the same column. Choose another with --label."
-        )
+        raise InputError(f"{table.name}: the text and the label are the same column. Choose another with --label.")
     return chosen, labels
 
 

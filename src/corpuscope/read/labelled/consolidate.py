@@ -23,10 +23,7 @@ def consolidate(readings: list[FileReading]) -> Dataset:
         classes=[],
         skipped=[entry for reading in readings for entry in reading.skipped],
         notes=[note for reading in readings for note in reading.notes] + notes,
-        files=[
-            {key: getattr(r, key) for key in ("name", "format", "encoding", "columns", "chosen")}
-            for r in readings
-        ],
+        files=[{key: getattr(r, key) for key in ("name", "format", "encoding", "columns", "chosen")} for r in readings],
     )
     items: dict[object, list[Annotation]] = defaultdict(list)
     for annotation in annotations:
@@ -45,22 +42,16 @@ def consolidate(readings: list[FileReading]) -> Dataset:
                 "Fill it in, or split by row with --document none."
             )
         else:
-            (dataset.rows if label else dataset.pool).append(
-                Example(first.id, first.document or "", first.text, label)
-            )
+            (dataset.rows if label else dataset.pool).append(Example(first.id, first.document or "", first.text, label))
         if first.text and votes.total() > 1:
             ballots.append(votes)
     _refuse_if_multi_label(name, dataset)
-    dataset.classes = sorted(
-        {row.label for row in dataset.rows}, key=lambda label: natural_key(label.casefold())
-    )
+    dataset.classes = sorted({row.label for row in dataset.rows}, key=lambda label: natural_key(label.casefold()))
     dataset.agreement = agreement(ballots, dataset.classes)
     return dataset
 
 
-def _label_sets(
-    name: str, annotations: list[Annotation]
-) -> tuple[dict[tuple[str, ...], frozenset[str]], list[str]]:
+def _label_sets(name: str, annotations: list[Annotation]) -> tuple[dict[tuple[str, ...], frozenset[str]], list[str]]:
     written = Counter(annotation.labels for annotation in annotations)
     keys = {label_key(label) for labels in written for label in labels}
     parts = {labels: [part for label in labels for part in split_joined(label, keys)] for labels in written}

@@ -43,9 +43,7 @@ def read_corrections(paths: Sequence[Path], dataset: Dataset) -> tuple[dict[Exam
                 ):
                     warnings.append(f"{where}: not applied, as the source now says {quoted(row.label)}.")
                 elif seen.setdefault(row, label) != label:
-                    raise InputError(
-                        f"{where}: row {quoted(row.id)} is corrected twice, differently. Keep one."
-                    )
+                    raise InputError(f"{where}: row {quoted(row.id)} is corrected twice, differently. Keep one.")
         corrections |= seen
     return corrections, warnings
 
@@ -63,6 +61,4 @@ def _entries(table: Table) -> list[tuple[str, dict[str, str]]]:
 def _rows_meant(entry: dict[str, str], same_text: list[Example]) -> list[Example]:
     """Ids made from row numbers shift when rows are added, so the text decides wherever it is unambiguous."""
     in_document = [row for row in same_text if not entry["document"] or row.document == entry["document"]]
-    return [row for row in in_document if row.id == entry["id"]] or (
-        in_document if len(in_document) == 1 else []
-    )
+    return [row for row in in_document if row.id == entry["id"]] or (in_document if len(in_document) == 1 else [])

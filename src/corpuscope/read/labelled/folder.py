@@ -17,14 +17,10 @@ def read_folder(folder: Path, document_prefix: str = "") -> FileReading:
     files = {file.relative_to(folder).as_posix(): file for file in visible_files(folder)}
     documents = [name for name in files if _is_document(name)]
     if not documents:
-        raise InputError(
-            f"{folder}: no .txt or .tsv documents in this folder. For tables, name the files themselves."
-        )
+        raise InputError(f"{folder}: no .txt or .tsv documents in this folder. For tables, name the files themselves.")
     sources = [SourceFile(document_prefix + name, SourceFile.open(files[name]).content) for name in documents]
     reading = read_documents(folder.name, sources)
-    reading.skipped += [
-        Skipped(name, "whole file", "not a document") for name in files if name not in documents
-    ]
+    reading.skipped += [Skipped(name, "whole file", "not a document") for name in files if name not in documents]
     return reading
 
 
@@ -56,11 +52,7 @@ def _read_lines(reading: FileReading, source: SourceFile, document: str) -> None
         text, tab, label = (part.strip(" ") for part in line.rstrip().rpartition("\t"))
         if not tab:
             text, label = label, ""
-        if (
-            number == 1
-            and column_key(text) in USUAL_NAMES["text"][0]
-            and column_key(label) in USUAL_NAMES["label"][0]
-        ):
+        if number == 1 and column_key(text) in USUAL_NAMES["text"][0] and column_key(label) in USUAL_NAMES["label"][0]:
             reading.skipped.append(Skipped(source.name, place, "a header"))
             continue
         id, labels = f"{document}:{number}", (label.strip(),) if label else ()

@@ -39,9 +39,7 @@ STATINT = {
 def read_bva(files: list[Path]) -> Dataset:
     decisions = [json.loads(SourceFile.open(file).text) for file in files]
     rows = [
-        Example(
-            sentence["sentID"], str(decision["docID"]), sentence["text"].strip(), BVA[sentence["rhetRole"][0]]
-        )
+        Example(sentence["sentID"], str(decision["docID"]), sentence["text"].strip(), BVA[sentence["rhetRole"][0]])
         for decision in decisions
         for sentence in decision["sentences"]
     ]
@@ -50,37 +48,26 @@ def read_bva(files: list[Path]) -> Dataset:
 
 def read_isc(files: list[Path]) -> Dataset:
     lines = read_documents("isc", [SourceFile.open(file) for file in files]).annotations
-    return Dataset(
-        [Example(a.id, a.document or "", a.text, ISC[a.labels[0]]) for a in lines], list(ISC.values())
-    )
+    return Dataset([Example(a.id, a.document or "", a.text, ISC[a.labels[0]]) for a in lines], list(ISC.values()))
 
 
 def read_statint(files: list[Path]) -> Dataset:
-    members = [
-        member for member in SourceFile.open(files[0]).members() if member.name.endswith("-sentence.json")
-    ]
+    members = [member for member in SourceFile.open(files[0]).members() if member.name.endswith("-sentence.json")]
     try:
         sentences = json.loads(members[0].text)
-        documents = pseudo_documents(
-            list(dict.fromkeys(sentence["case_id"] for sentence in sentences.values()))
-        )
+        documents = pseudo_documents(list(dict.fromkeys(sentence["case_id"] for sentence in sentences.values())))
         rows = [
-            Example(id, documents[s["case_id"]], s["text"].strip(), STATINT[s["label"]])
-            for id, s in sentences.items()
+            Example(id, documents[s["case_id"]], s["text"].strip(), STATINT[s["label"]]) for id, s in sentences.items()
         ]
     except (IndexError, KeyError, ValueError, AttributeError) as error:
-        raise InputError(
-            f"{files[0]}: not laid out like the other terms ({error!r}). Choose another term."
-        ) from None
+        raise InputError(f"{files[0]}: not laid out like the other terms ({error!r}). Choose another term.") from None
     return Dataset(rows, [name for name in STATINT.values() if any(row.label == name for row in rows)])
 
 
 def pseudo_documents(cases: list[str]) -> dict[str, str]:
     """Groups of ten cases in the given order. The remainder joins the last group."""
     last = max(len(cases) // CASES_PER_DOCUMENT, 1)
-    return {
-        case: f"cases-{min(index // CASES_PER_DOCUMENT + 1, last):02}" for index, case in enumerate(cases)
-    }
+    return {case: f"cases-{min(index // CASES_PER_DOCUMENT + 1, last):02}" for index, case in enumerate(cases)}
 
 
 READERS: dict[str, Callable[[list[Path]], Dataset]] = {

@@ -10,7 +10,7 @@ from corpuscope.errors import listing, quoted
 
 def label_key(label: str) -> str:
     """`Facts` and `facts ` are one label, as are `1` and a spreadsheet's `1.0`."""
-    key = " ".join(unicodedata.normalize("NFC", label).casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
     return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", key)
 
 
@@ -35,13 +35,10 @@ def unify(counts: Counter[str]) -> tuple[dict[str, str], list[str]]:
     spellings = defaultdict(list)
     for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], len(spelling), spelling)):
         spellings[label_key(spelling)].append(spelling)
-    names, notes = {}, []
+    names: dict[str, str] = {}
+    notes = []
     for key, variants in sorted(spellings.items()):
-        name = (
-            key
-            if re.fullmatch(r"-?\d+", key)
-            else " ".join(unicodedata.normalize("NFC", variants[0]).split())
-        )
+        name = key if re.fullmatch(r"-?\d+", key) else " ".join(unicodedata.normalize("NFC", variants[0]).split())
         names |= dict.fromkeys(variants, name)
         if len(variants) > 1:
             notes.append(f"The spellings {listing(variants)} were merged into the label {quoted(name)}.")

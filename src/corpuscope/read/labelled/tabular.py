@@ -42,9 +42,7 @@ def _annotations(
 ) -> list[Annotation]:
     archive, _, member = table.name.rpartition("/")
     # doccano writes one file per annotator into a zip, and ids tie their rows together.
-    per_annotator_file = (
-        archive.endswith(".zip") and not member.startswith("all.") and chosen["id"] is not None
-    )
+    per_annotator_file = archive.endswith(".zip") and not member.startswith("all.") and chosen["id"] is not None
     ids_are_tasks = per_annotator_file or bool(chosen["id"] and table.named({"annotationid"}))
     seen: Counter[tuple[str | None, ...]] = Counter()
     annotations = []
@@ -70,9 +68,7 @@ def _scalar(table: Table, place: str, cells: dict[str, Any], column: str | None)
     if isinstance(value, dict) and "id" in value:  # an annotator, in full
         value = value["id"]
     if isinstance(value, list | dict | bytes):
-        raise InputError(
-            f"{table.name}, {place}: {column!r} holds a structure, not text. Choose another column."
-        )
+        raise InputError(f"{table.name}, {place}: {column!r} holds a structure, not text. Choose another column.")
     return cell_text(value)
 
 
@@ -86,7 +82,5 @@ def _labels(table: Table, place: str, value: Any) -> tuple[str, ...]:
         value = value["choices"]
     values = value if isinstance(value, list) else [value]
     if any(isinstance(item, list | dict) for item in values):
-        raise InputError(
-            f"{table.name}, {place}: the label marks spans, not the whole text. Give one class per row."
-        )
+        raise InputError(f"{table.name}, {place}: the label marks spans, not the whole text. Give one class per row.")
     return tuple(filter(None, map(cell_text, values)))

@@ -17,11 +17,7 @@ def is_label_studio(table: Table) -> bool:
 
 def is_prodigy(table: Table) -> bool:
     answers = [row.cells.get("answer") for row in table.rows]
-    return (
-        table.format.startswith("JSON")
-        and any(answers)
-        and all(a in (*PRODIGY_ANSWERS, None) for a in answers)
-    )
+    return table.format.startswith("JSON") and any(answers) and all(a in (*PRODIGY_ANSWERS, None) for a in answers)
 
 
 def flatten_label_studio(table: Table, control: str | None) -> Table:
@@ -30,9 +26,7 @@ def flatten_label_studio(table: Table, control: str | None) -> Table:
         done = {row.place: _finished_annotations(row.cells) for row in table.rows}
         controls = sorted({name for notes in done.values() for note in notes for name in _choices(note)})
         if control not in controls and (len(controls) > 1 or control not in (None, "label")):
-            raise InputError(
-                f"{table.name}: name the set of choices with --label; candidates: {listing(controls)}."
-            )
+            raise InputError(f"{table.name}: name the set of choices with --label; candidates: {listing(controls)}.")
         chosen = control if control in controls else next(iter(controls), "")
         rows = [
             Row(
@@ -45,9 +39,7 @@ def flatten_label_studio(table: Table, control: str | None) -> Table:
             for number, note in enumerate(done[place] or [{}])
         ]
     except (AttributeError, KeyError, TypeError):
-        raise InputError(
-            f"{table.name}: a task is not in Label Studio's layout. Export it again as JSON."
-        ) from None
+        raise InputError(f"{table.name}: a task is not in Label Studio's layout. Export it again as JSON.") from None
     return _with_rows(table, "Label Studio JSON", rows)
 
 
@@ -76,9 +68,7 @@ def flatten_prodigy(table: Table) -> Table:
             skipped.append(Skipped(table.name, place, "the annotator chose ignore"))
             continue
         if answer == "reject" and not (binary and len(asked) == 1):
-            skipped.append(
-                Skipped(table.name, place, "rejected, which names no class in a task with several")
-            )
+            skipped.append(Skipped(table.name, place, "rejected, which names no class in a task with several"))
             continue
         if answer is None:
             label = None

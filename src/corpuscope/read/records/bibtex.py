@@ -39,15 +39,11 @@ def read(source: SourceFile) -> RecordFile:
         # A repeated key or field makes the parser set a sound entry aside.
         while isinstance(block, ParsingFailedBlock):
             if block.ignore_error_block is None:
-                raise InputError(
-                    f"{source.name}, {place}: the entry is malformed or cut short. Export it again."
-                )
+                raise InputError(f"{source.name}, {place}: the entry is malformed or cut short. Export it again.")
             block = block.ignore_error_block
         if isinstance(block, Entry):
             fields = [(field.key.lower(), _plain(str(field.value))) for field in block.fields]
-            record = make_record(
-                place, [("citation key", block.key), ("entry type", block.entry_type), *fields], NAMES
-            )
+            record = make_record(place, [("citation key", block.key), ("entry type", block.entry_type), *fields], NAMES)
             record.authors, record.pages = (
                 record.authors.replace(" and ", "; "),
                 record.pages.replace("--", "-"),

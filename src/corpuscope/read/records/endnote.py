@@ -33,9 +33,7 @@ def read(source: SourceFile) -> RecordFile:
     try:
         root = fromstring(source.text.lstrip())
     except (ParseError, DefusedXmlException) as error:
-        raise InputError(
-            f"{source.name}: the XML is malformed or cut short ({error}). Export it again."
-        ) from None
+        raise InputError(f"{source.name}: the XML is malformed or cut short ({error}). Export it again.") from None
     records = [
         make_record(f"record {number}", list(_leaves(element)), NAMES)
         for number, element in enumerate(root.iterfind(".//{*}record"), start=1)

@@ -69,9 +69,7 @@ def make_record(place: str, fields: Fields, names: Mapping[str, Sequence[str]]) 
         volume=best("volume")[0],
         issue=best("issue")[0],
         pages=f"{pages}-{last_page}" if pages and last_page and "-" not in pages else pages,
-        doi=_first_match(r"10\.\d{4,9}/\S+", [unquote(html.unescape(v)) for v in every("doi")])
-        .rstrip(".,;")
-        .lower(),
+        doi=_first_match(r"10\.\d{4,9}/\S+", [unquote(html.unescape(v)) for v in every("doi")]).rstrip(".,;").lower(),
         pmid=_first_match(r"(?<![\w.])[1-9]\d{0,8}$", every("pmid")),
     )
 

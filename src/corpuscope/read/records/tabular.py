@@ -41,9 +41,7 @@ def read(source: SourceFile, sheet: str | None = None) -> RecordFile:
         if record.title or record.abstract or record.doi or record.pmid or record.authors or record.journal:
             file.records.append(record)
         else:
-            file.skipped.append(
-                Skipped(source.name, place, "no title, abstract, author, journal or identifier")
-            )
+            file.skipped.append(Skipped(source.name, place, "no title, abstract, author, journal or identifier"))
     return file
 
 

@@ -25,7 +25,7 @@ class Dialect:
 
 RIS = Dialect(
     "RIS",
-    re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?:\s+(.*)|)$"),
+    re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s+(.*)|)$"),
     "TY",
     "ER",
     {
@@ -89,9 +89,7 @@ _OPENINGS = {r"^ *TY {1,2}- ": RIS, r"^PMID- ": MEDLINE, r"^PT [A-Z]\s*\n[A-Z][A
 
 def recognise(text: str) -> Dialect | None:
     found = [
-        (match.start(), d)
-        for pattern, d in _OPENINGS.items()
-        if (match := re.search(pattern, text[:20_000], re.M))
+        (match.start(), d) for pattern, d in _OPENINGS.items() if (match := re.search(pattern, text[:20_000], re.M))
     ]
     return min(found, key=lambda pair: pair[0])[1] if found else None
 

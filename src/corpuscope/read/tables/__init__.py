@@ -19,6 +19,6 @@ def read_table(source: SourceFile, known: Collection[str], sheet: str | None = N
         return parquet.read(source)
     if source.content.startswith(workbook.SIGNATURES):
         return workbook.read(source, known, sheet)
-    if json_rows.looks_like_json(source.text):
+    if json_rows.looks_like_json(source):
         return json_rows.read(source)
     return delimited.read(source, known)

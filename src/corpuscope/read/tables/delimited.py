@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import Any
 
 from corpuscope.errors import InputError
 from corpuscope.read.limits import MAX_FIELD_CHARACTERS, MAX_ROWS
@@ -31,17 +32,13 @@ def read(source: SourceFile, known: Collection[str]) -> Table:
         separator = max(FORMATS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate, known))
     if '"' not in text and text.count("\n") > MAX_ROWS + HEADER_SEARCH_ROWS:
         raise too_many_rows(source.name)
-    grid = (
-        _split(text, separator)
-        if _quotes_are_literal(text, separator)
-        else _parse(source.name, text, separator)
-    )
+    grid = _split(text, separator) if _quotes_are_literal(text, separator) else _parse(source.name, text, separator)
     table = from_grid(Table(source.name, FORMATS[separator], source.encoding, []), grid, known)
     _refuse_if_cut_short(table, text, separator)
     return table
 
 
-def _reader(text: str, separator: str, *, strict: bool) -> "csv._reader":
+def _reader(text: str, separator: str, *, strict: bool) -> Any:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 

@@ -12,8 +12,10 @@ from corpuscope.read.tables.table import Table
 _NEXT_VALUE = re.compile(r"\S")
 
 
-def looks_like_json(text: str) -> bool:
-    return re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text) is not None
+def looks_like_json(source: SourceFile) -> bool:
+    """Also where something precedes the JSON, so that the message names that and not a CSV quote."""
+    named_so = source.name.lower().endswith((".json", ".jsonl")) and "{" in source.text[:1000]
+    return named_so or re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', source.text) is not None
 
 
 def read(source: SourceFile) -> Table:
@@ -27,9 +29,7 @@ def read(source: SourceFile) -> Table:
     columns: dict[str, None] = {}
     for place, value in values:
         if not isinstance(value, dict):
-            raise InputError(
-                f"{source.name}, {place}: not an object with named fields. Write one object per row."
-            )
+            raise InputError(f"{source.name}, {place}: not an object with named fields. Write one object per row.")
         columns |= dict.fromkeys(value)
         table.add(place, value)
     table.columns = list(columns)
@@ -63,15 +63,9 @@ def _items(name: str, value: Any) -> list[Any] | None:
         keys = dict.fromkeys(key for cells in value.values() for key in cells)
         if all(key.isdigit() for key in keys):
             return [{column: cells.get(key) for column, cells in value.items()} for key in keys]
-    lists = [
-        key
-        for key, items in value.items()
-        if isinstance(items, list) and items and isinstance(items[0], dict)
-    ]
+    lists = [key for key, items in value.items() if isinstance(items, list) and items and isinstance(items[0], dict)]
     if "text" in value or "annotations" in value or not lists:
         return None
     if len(lists) > 1:
-        raise InputError(
-            f"{name}: {listing(lists)} could each hold the rows. Save each in a file of its own."
-        )
+        raise InputError(f"{name}: {listing(lists)} could each hold the rows. Save each in a file of its own.")
     return value[lists[0]]

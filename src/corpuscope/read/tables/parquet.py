@@ -19,9 +19,7 @@ def read(source: SourceFile) -> Table:
             raise too_many_rows(source.name)
         rows = file.read().to_pylist()
     except (pa.ArrowException, OSError):
-        raise InputError(
-            f"{source.name}: the Parquet file is damaged or cut short. Export it again."
-        ) from None
+        raise InputError(f"{source.name}: the Parquet file is damaged or cut short. Export it again.") from None
     table = Table(source.name, "Parquet", "", file.schema_arrow.names)
     class_names = _class_names(file.schema_arrow)
     for number, cells in enumerate(rows, start=1):
@@ -32,9 +30,7 @@ def read(source: SourceFile) -> Table:
 
 
 def _class_names(schema: pa.Schema) -> dict[str, list[str]]:
-    features = (
-        json.loads((schema.metadata or {}).get(b"huggingface", b"{}")).get("info", {}).get("features", {})
-    )
+    features = json.loads((schema.metadata or {}).get(b"huggingface", b"{}")).get("info", {}).get("features", {})
     found = {
         column: feature.get("names") or feature.get("feature", {}).get("names")
         for column, feature in features.items()

@@ -45,9 +45,7 @@ class Table:
         """The column that a user means by `name`."""
         matches = [name] if name in self.columns else self.named({column_key(name)})
         if len(matches) != 1:
-            raise InputError(
-                f"{self.name}: no single column {quoted(name)}. Choose from {listing(self.columns, 30)}."
-            )
+            raise InputError(f"{self.name}: no single column {quoted(name)}. Choose from {listing(self.columns, 30)}.")
         return matches[0]
 
 

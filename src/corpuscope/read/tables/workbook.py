@@ -16,15 +16,11 @@ def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         if sheet is not None and sheet not in book.sheet_names:
-            raise InputError(
-                f"{source.name}: no sheet {quoted(sheet)}. Choose from {listing(book.sheet_names)}."
-            )
+            raise InputError(f"{source.name}: no sheet {quoted(sheet)}. Choose from {listing(book.sheet_names)}.")
         visible = [entry.name for entry in book.sheets_metadata if entry.visible == SheetVisibleEnum.Visible]
         grids = {name: _grid(book.get_sheet_by_name(name)) for name in ([sheet] if sheet else visible)}
     except CalamineError as error:
-        raise InputError(
-            f"{source.name}: not a readable workbook ({error}). Save it again as xlsx."
-        ) from None
+        raise InputError(f"{source.name}: not a readable workbook ({error}). Save it again as xlsx.") from None
     grids = {name: grid for name, grid in grids.items() if grid}
     chosen = _choose(source.name, grids, known)
     table = from_grid(Table(source.name, "workbook", "", []), grids[chosen], known)
@@ -56,7 +52,5 @@ def _choose(name: str, grids: dict[str, list[tuple[str, list[str]]]], known: Col
     }
     best = [sheet for sheet in grids if names[sheet] == max(names.values())]
     if len(best) > 1:
-        raise InputError(
-            f"{name}: the sheets {listing(best)} could each hold the data. Choose one with --sheet."
-        )
+        raise InputError(f"{name}: the sheets {listing(best)} could each hold the data. Choose one with --sheet.")
     return best[0]

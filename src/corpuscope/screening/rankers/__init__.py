@@ -11,7 +11,5 @@ RANKERS: dict[str, Callable[[Texts, float, int], Ranker]] = {
     "ensemble": lambda texts, weight, size: Ensemble(texts, with_encoder=False),
     "hybrid": lambda texts, weight, size: Ensemble(texts, with_encoder=True),
     "svr": lambda texts, weight, size: Paper(texts, "svr", positive_weight=weight, history_size=size),
-    "logistic": lambda texts, weight, size: Paper(
-        texts, "logistic", positive_weight=weight, history_size=size
-    ),
+    "logistic": lambda texts, weight, size: Paper(texts, "logistic", positive_weight=weight, history_size=size),
 }

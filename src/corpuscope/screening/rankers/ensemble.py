@@ -26,9 +26,7 @@ class View:
 class Ensemble:
     def __init__(self, texts: Texts, *, with_encoder: bool) -> None:
         self.vectors = texts.vectors if with_encoder else None
-        self.description = (
-            "logistic models on character 4-grams, on words and word pairs, and on the title's 4-grams"
-        )
+        self.description = "logistic models on character 4-grams, on words and word pairs, and on the title's 4-grams"
         self.description += ", and on the encoder's vectors" if with_encoder else ""
         terms, size = Terms(texts.titles + texts.abstracts), len(texts.titles)
 
@@ -37,9 +35,7 @@ class Ensemble:
             return title + counts[size:], title
 
         grams_of_words = terms.grams_of_words()
-        grams, title_grams = (
-            (words @ grams_of_words).sorted_indices() for words in whole_and_title(terms.words)
-        )
+        grams, title_grams = ((words @ grams_of_words).sorted_indices() for words in whole_and_title(terms.words))
         phrases = whole_and_title(sparse.hstack([terms.words, terms.pairs], format="csr"))
         self.views = [
             View(grams, title_grams, weight=1.0, c=10, by_odds=False),

@@ -35,9 +35,7 @@ class Paper:
         try:
             features = tfidf.fit_transform(self.whole[rows])
         except ValueError:
-            raise InputError(
-                "The history has no words to learn from. Export it with titles and abstracts."
-            ) from None
+            raise InputError("The history has no words to learn from. Export it with titles and abstracts.") from None
         model.fit(features, included.astype(int), sample_weight=np.where(included, self.positive_weight, 1))
         predict = model.decision_function if self.model == "logistic" else model.predict
         return lambda rows, *, titles_only=False: predict(

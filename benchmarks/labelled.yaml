@@ -1,0 +1,17 @@
+# The run that benchmarks/forecast.py reads. Seed 1, since the forecast's priors were chosen on seed 0.
+#   corpuscope run --configfile benchmarks/labelled.yaml
+datasets: [prodigy_github_docs, noisy_ag_news, csabstruct, banking77, marro_uk, bva, isc]
+collections: []
+encoder: minilm
+seed: 1
+mirror: ../shared/mirror
+out: results/labelled
+split: { seeds: 1 }
+noise: { levels: [0.3] }
+catalogue:
+  datasets:
+    banking77: { files: [../shared/labelled/banking77.csv] }
+    csabstruct: { files: [../shared/labelled/csabstruct.csv] }
+    marro_uk: { files: [../shared/labelled/marro_uk.csv] }
+    noisy_ag_news: { files: [../shared/labelled/noisy_ag_news.csv] }
+    prodigy_github_docs: { files: [../shared/labelled/prodigy_github_docs.jsonl] }

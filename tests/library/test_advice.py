@@ -1,0 +1,225 @@
+"""The statistics, on simulated data whose truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.metrics import average_precision_score, f1_score
+
+from corpuscope.audit import classes, findings, forecast, leakage, trust
+from corpuscope.audit.corpus import Corpus
+from corpuscope.audit.power_law import extrapolate
+from corpuscope.audit.scores import Prediction
+from corpuscope.audit.selection import rank_pool
+from corpuscope.audit.suspects import label_probabilities, rank_suspects
+
+SIZES = np.arange(1, 41)
+
+
+def planted(n):
+    return 0.9 - 0.5 * n**-0.5
+
+
+def outlook(scores, target=None):
+    curves = {"": pd.Series(scores, SIZES[: len(scores)])}
+    tested = forecast.backtest_errors(forecast.backtest(curves))
+    return forecast.outlook(curves[""], forecast.forecast(curves), tested, target)
+
+
+def test_forecast_intervals_cover_a_planted_power_law():
+    random, errors, inside = np.random.default_rng(0), [], []
+    for _ in range(60):
+        noisy = planted(SIZES) + random.normal(0, 0.006, 40) * np.sqrt(20 / np.minimum(SIZES, 20))
+        band = extrapolate(SIZES[:20], noisy[:20], SIZES[-1:])
+        errors.append(band.middle[0] - planted(40))
+        inside.append(band.low[0] <= noisy[-1] <= band.high[0])
+    assert np.abs(errors).mean() < 0.01 < planted(40) - planted(20)
+    assert 0.82 <= np.mean(inside) < 1
+
+
+def test_documents_needed_for_a_target():
+    found = outlook(planted(SIZES), target=planted(80))
+    assert (found["trend"], found["reach"]) == ("rising", "likely")
+    assert found["earliest"] <= 80 <= found["latest"]
+    assert found["needed"] == pytest.approx(80, abs=10)
+    assert outlook(planted(SIZES), target=0.95)["reach"] == "out of reach"
+    assert outlook(planted(SIZES), target=0.7)["reach"] == "reached"
+
+
+def test_the_backtest_sees_the_first_half_only():
+    jump = planted(SIZES) + 0.1 * (SIZES > 20)
+    found = outlook(jump)
+    assert found["backtest"]["fitted_to"] == 20
+    assert found["backtest"]["error"] == pytest.approx(0.1, abs=0.005)
+    assert found["backtest"]["last_value_error"] == pytest.approx(jump[39] - jump[19])
+    assert (found["trend"], found["reach"]) == ("erratic", "cannot be told")
+
+
+@pytest.mark.parametrize("noise", [0.002, 0.05])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_flat_or_erratic_curve_promises_nothing(noise, seed):
+    found = outlook(0.62 + np.random.default_rng(seed).normal(0, noise, 40), target=0.7)
+    assert found["trend"] != "rising"
+    assert found["reach"] != "likely"
+
+
+def test_too_few_points_give_no_number():
+    assert "doubled" not in outlook(planted(SIZES[:3]))
+    assert outlook(planted(SIZES[:6]))["trend"] == "untested"
+
+
+def simulated_split(random, documents, seeds=1):
+    """Documents differ in how well they are classified, around a true accuracy of 0.7."""
+    groups = np.repeat(np.arange(documents), 40)
+    labels, skill = random.integers(2, size=len(groups)), random.beta(7, 3, documents)[groups]
+    corpus = pd.DataFrame({"label": labels, "original": labels, "group": groups, "fold": groups % 5})
+    guesses = [np.where(random.random(len(groups)) < skill, labels, 1 - labels) for _ in range(seeds)]
+    folds = [np.flatnonzero(corpus.fold == fold) for fold in range(5)]
+    fits = [
+        Prediction("split", 0, fold, seed, 0, 0, rows, guess[rows])
+        for seed, guess in enumerate(guesses)
+        for fold, rows in enumerate(folds)
+    ]
+    return fits, corpus, guesses
+
+
+def test_the_interval_for_f1_respects_documents():
+    random = np.random.default_rng(0)
+    found = [trust.trust(*simulated_split(random, 30)[:2], 2) for _ in range(300)]
+    assert 0.93 <= np.mean([one["low"] <= 0.7 <= one["high"] for one in found]) <= 0.985
+    assert "low" not in trust.trust(*simulated_split(random, 6)[:2], 2)
+
+
+def test_the_detectable_difference_has_its_stated_power():
+    random = np.random.default_rng(0)
+    found = pd.DataFrame(trust.trust(*simulated_split(random, 200, seeds=2)[:2], 2) for _ in range(20))
+    # A document's accuracy varies by Beta(7, 3), and by 40 coin flips; only the flips differ between twins.
+    skill, flips = stats.beta(7, 3).var(), (0.21 - stats.beta(7, 3).var()) / 40
+    assert found.detectable_similar.mean() == pytest.approx(2.8 * np.sqrt(2 * flips / 200), rel=0.05)
+    assert found.detectable_unrelated.median() == pytest.approx(2.8 * np.sqrt(2 * (skill + flips / 2) / 200), rel=0.08)
+
+
+def test_the_jackknife_of_a_mean_is_its_standard_error():
+    values = np.array([1.0, 4, 2, 8, 5])
+    assert trust.jackknife_error((values.sum() - values) / 4) == pytest.approx(stats.sem(values))
+
+
+def test_variance_shares_by_hand():
+    # Within folds the variance is 2. The fold means 1, 5 and 9 have variance 16, of which 2 / 2 is the seeds'.
+    shares = trust.variance_shares(np.array([[0.0, 2], [4, 6], [8, 10]]))
+    assert shares == pytest.approx({"split_share": 15 / 17, "split_sd": 15**0.5, "seed_sd": 2**0.5})
+    assert trust.variance_shares(np.array([[0.0], [4]])) is None
+
+
+def test_corrected_data_is_also_scored_against_its_original_labels():
+    fits, corpus, (guess,) = simulated_split(np.random.default_rng(0), 10)
+    found = trust.trust(fits, corpus.assign(label=guess), 2)
+    expected = [f1_score(corpus.original[fit.rows], fit.predicted, average="weighted") for fit in fits]
+    assert (found["f1"], found["f1_against_original"]) == pytest.approx((1, np.mean(expected)))
+
+
+@pytest.mark.parametrize("in_runs", [False, True])
+def test_planted_errors_come_first(in_runs):
+    random, rows = np.random.default_rng(0), np.arange(600)
+    truth = rows // 10 % 3 if in_runs else random.integers(3, size=600)
+    # Where labels come in runs the text is made nearly useless, so only the context can find the errors.
+    vectors = (np.eye(3)[truth] * (0.3 if in_runs else 4) + random.normal(size=(600, 3))).astype("float32")
+    wrong = random.random(600) < 0.1
+    labels = np.where(wrong, (truth + random.integers(1, 3, 600)) % 3, truth)
+    corpus, texts = Corpus(labels, rows // 30, rows // 30 % 5, 3, vectors), [f"word{n % 7}" for n in rows]
+    probability = label_probabilities(corpus, texts, in_documents=True, seed=0)
+    ranked = rank_suspects(
+        pd.DataFrame({"id": rows, "document": "", "text": texts, "label": labels}), probability, list("ABC")
+    )
+    assert average_precision_score(wrong[ranked.row], -ranked["rank"]) > (0.7 if in_runs else 0.9)
+    assert (ranked.suggested[:20] == np.array(list("ABC"))[truth[ranked.row[:20]]]).mean() >= 0.8
+
+
+def test_the_evidence_is_out_of_fold():
+    random, rows = np.random.default_rng(0), np.arange(300)
+    corpus = Corpus(
+        random.integers(2, size=300), rows // 2, rows // 2 % 5, 2, random.normal(size=(300, 400)).astype("float32")
+    )
+    probability = label_probabilities(corpus, [f"word{n // 2}" for n in rows], in_documents=False, seed=0)
+    assert (probability.argmax(axis=1) == corpus.labels).mean() < 0.6  # random labels cannot be predicted
+
+
+def test_the_pool_starts_at_the_class_boundary():
+    corpus = Corpus(np.array([0, 1] * 10), np.arange(20), np.zeros(20), 2, np.array([[-1.0], [1.0]] * 10))
+    pool = pd.DataFrame({"id": list("abcd"), "document": list("xxyy"), "text": ["far", "edge", "edge", "near"]})
+    sentences, documents = rank_pool(corpus, ["left", "right"], pool, np.array([[-2], [0.01], [0.01], [0.4]]), 0)
+    assert (sentences.id.tolist(), sentences.predicted.tolist()) == (list("bdac"), ["right", "right", "left", "right"])
+    assert sorted(documents.document) == ["x", "y"]
+
+
+def test_leaks():
+    long = "the board finds that the evidence of record does not show any link between service and the illness"
+    rows = [
+        ("Same text", 0, 0),
+        ("same  TEXT", 1, 1),
+        ("twice", 0, 0),
+        ("twice", 0, 0),
+        (long, 0, 0),
+        (f"{long} claimed", 0, 1),
+    ]
+    corpus = pd.DataFrame(
+        [*rows, (long[:50] + " is complete and needs no more", 0, 2)], columns=["text", "label", "fold"]
+    )
+    leaks = leakage.find_leaks(corpus)
+    assert leaks.groupby("kind").row.agg(list).to_dict() == {"conflict": [0, 1], "exact": [0, 1], "near": [4, 5]}
+    assert leakage.summarise(corpus, leaks) == {
+        "repeated_rows": 2,
+        "exact_across_folds": 2,
+        "near_across_folds": 2,
+        "conflicting_texts": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("f1", "rows", "gain", "gain_high", "verdict"),
+    [
+        (0.9, 500, 0.03, 0.05, classes.ENOUGH),
+        (0.9, 20, 0.0, 0.01, classes.COLLECT),
+        (0.5, 500, 0.03, 0.05, classes.COLLECT),
+        (0.5, 500, 0.005, 0.02, classes.REVIEW),
+        (0.5, 500, 0.005, 0.2, classes.UNKNOWN),
+        (0.5, 500, np.nan, np.nan, classes.UNKNOWN),
+    ],
+)
+def test_verdicts(f1, rows, gain, gain_high, verdict):
+    assert classes.verdict(f1, rows, 10, gain, gain_high) == verdict
+
+
+def test_the_class_table_by_hand():
+    corpus = pd.DataFrame({"label": [0] * 60, "group": np.arange(60) % 6})
+    runs = [
+        ("split", 4, 0, 0.5),
+        ("split", 4, 1, 0.7),
+        ("noise_random", 0, 0, 0.6),
+        ("noise_random", 0.25, 0, 0.45),
+        ("noise_random", 0.9, 0, 0),
+    ]
+    scores = pd.DataFrame(runs, columns=["study", "x", "fold", "f1"]).assign(label="A")
+    ahead = pd.DataFrame({"label": "A", "documents": [4, 8, 16], "f1": [0.6, 0.64, 0.7], "low": 0.59, "high": 0.72})
+    row = classes.class_table(corpus, ["A"], scores, None, ahead, {}).iloc[0]
+    expected = {
+        "f1": 0.6,
+        "split_sd": 0.02**0.5,
+        "noise_drop": 0.15,
+        "gain": 0.04,
+        "gain_low": -0.01,
+        "gain_high": 0.12,
+    }
+    assert row[list(expected)].to_dict() == pytest.approx(expected)
+    assert classes.commonest_confusions(np.array([0, 0, 0, 0, 1]), np.array([0, 2, 2, 1, 1]), list("ABC")) == {"A": "C"}
+
+
+def test_correlations_and_the_baseline():
+    table = pd.DataFrame(
+        {"f1": [1, 2, 3, 9], "homogeneity": [1, 2, 30, 31], "homogeneity_other_documents": 1, "support": [2, 1, 3, 4]}
+    )
+    assert findings.correlations(table) == pytest.approx(
+        {"homogeneity": 1, "homogeneity_other_documents": None, "support": 0.8}
+    )
+    labels = np.array([0, 0, 0, 1, 2])
+    assert findings.majority_f1(labels) == pytest.approx(f1_score(labels, [0] * 5, average="weighted"))

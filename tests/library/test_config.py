@@ -1,0 +1,92 @@
+import re
+
+import pytest
+import yaml
+from support import ROOT
+
+from corpuscope import InputError
+from corpuscope.config import Config, parse_config
+from corpuscope.plan.code import reachable
+from corpuscope.plan.recipes import STAGES
+from corpuscope.plan.run import Run
+from corpuscope.write.editable import publish
+
+
+def test_config_yaml_shows_every_key_with_its_default():
+    shown = yaml.safe_load((ROOT / "config.yaml").read_text())
+    defaults = Config().model_dump()
+    assert parse_config(shown | {"datasets": [], "collections": []}).model_dump() == defaults
+    assert shown.keys() == defaults.keys()
+    assert all(
+        shown[key].keys() == value.keys()
+        for key, value in defaults.items()
+        if isinstance(value, dict) and key != "catalogue"
+    )
+
+
+def test_the_docs_name_every_key():
+    page, schema = (ROOT / "docs" / "configuration.md").read_text(), Config.model_json_schema()
+    keys = {key for section in (schema, *schema["$defs"].values()) for key in section["properties"]}
+    assert {key for key in keys if not re.search(rf"[`.]{key}[`.]", page)} == set()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"encodr": "minilm"}, "unknown key 'encodr'; did you mean 'encoder'"),
+        ({"noise": {"levels": [0.1, 30]}}, "noise.levels: .* less than or equal to 1, not '30'"),
+        ({"studies": ["sizes"]}, "studies: .*'size'"),
+        ({"datasets": ["bav"]}, "'bav' is not defined"),
+        ({"datasets": ["../up"]}, "cannot name a folder"),
+        ({"datasets": ["a"], "catalogue": {"datasets": {"a": {"files": "absent.csv"}}}}, "absent.csv: no such file"),
+        ({"datasets": ["bva"], "mirror": "absent"}, "is not a folder"),
+        ({}, "both empty"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        Run(parse_config(settings)).check()
+
+
+def test_a_run_never_writes_over_its_input(write, tmp_path):
+    for file in (write("a/labels.csv", "x"), tmp_path / "a"):
+        with pytest.raises(InputError, match="would write over"):
+            Run(
+                parse_config({"datasets": "a", "out": tmp_path, "catalogue": {"datasets": {"a": {"files": file}}}})
+            ).check()
+
+
+def test_the_papers_study_has_a_job_for_each_count_fold_and_level():
+    def count(study, **settings):
+        return sum(trial.study == study for trial in Run(parse_config({"datasets": "bva"} | settings)).trials("bva"))
+
+    assert [count(study) for study in ("size", "split", "noise_random")] == [40 * 5, 5 * 3, 13 * 5]
+    assert [count(study, single_split=True) for study in ("size", "split", "noise_random")] == [40, 15, 13]
+    assert [count(study, studies=["forecast"]) for study in ("size", "split")] == [200, 0]
+
+
+def test_each_stage_hashes_the_code_that_it_runs_and_no_more():
+    used = {stage: {file.name for file in reachable(ROOT / "workflow" / "scripts" / f"{stage}.py")} for stage in STAGES}
+
+    def stages_using(file):
+        return {stage for stage, files in used.items() if file in files}
+
+    assert stages_using("kernels.py") == stages_using("keras_reference.py") == {"fit"}
+    assert (stages_using("onnx.py"), stages_using("style.py"), stages_using("page.css")) == (
+        {"embed"},
+        {"draw"},
+        {"report"},
+    )
+
+
+def test_the_conda_environment_has_the_pinned_versions():
+    pins = yaml.safe_load((ROOT / "envs" / "environment.yaml").read_text())["dependencies"][-1]["pip"]
+    assert set(pins) <= set((ROOT / "envs" / "requirements.txt").read_text().splitlines())
+
+
+def test_an_edited_file_is_never_overwritten(tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    assert publish(sheet, b"first") == publish(sheet, b"second") == sheet
+    sheet.write_bytes(b"edited")
+    assert publish(sheet, b"third") == publish(sheet, b"fourth") == tmp_path / "sheet-2.csv"
+    assert (sheet.read_bytes(), (tmp_path / "sheet-2.csv").read_bytes()) == (b"edited", b"fourth")

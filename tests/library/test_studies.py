@@ -1,0 +1,157 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics as reference
+from sklearn.neighbors import NearestNeighbors
+
+from corpuscope import InputError
+from corpuscope.audit import metrics, neighbours, prepare
+from corpuscope.audit.corpus import Corpus
+from corpuscope.audit.folds import assign_folds
+from corpuscope.audit.homogeneity import homogeneity
+from corpuscope.audit.scores import Prediction, score_tables
+from corpuscope.audit.studies import STUDIES, draw_split, run_trial
+from corpuscope.audit.studies.noise import confused_labels
+from corpuscope.audit.studies.size import size_grid
+from corpuscope.audit.trial import Trial, same_fit
+from corpuscope.network.design import Settings
+from corpuscope.read.labelled.model import Dataset, Example
+
+RANDOM = np.random.default_rng(0)
+GROUPS = np.sort(RANDOM.integers(20, size=300))
+CORPUS = Corpus(RANDOM.integers(4, size=300), GROUPS, GROUPS % 5, 4, RANDOM.normal(size=(300, 6)).astype("float32"))
+STEPS = {"size": "3of16", "split": "all", "noise": "0.3"}
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_no_test_row_informs_training(study):
+    trial, settings = Trial(study, STEPS[study.partition("_")[0]], 1), Settings(max_epochs=3)
+    outcome = run_trial(CORPUS, trial, settings, 0)
+    train, test = outcome.split.train, outcome.split.test
+    assert not set(train) & set(test)
+    assert bool(set(GROUPS[train]) & set(GROUPS[test])) == (study == "split_sentences")
+    labels = CORPUS.labels.copy()
+    labels[test] = 0
+    np.testing.assert_array_equal(
+        run_trial(replace(CORPUS, labels=labels), trial, settings, 0).predicted, outcome.predicted
+    )
+
+
+@pytest.mark.parametrize("study", ["split", "split_sentences"])
+def test_each_row_is_tested_once(study):
+    tested = np.concatenate([draw_split(CORPUS, Trial(study, "all", fold), 0).test for fold in range(5)])
+    assert sorted(tested) == list(range(300))
+
+
+def test_documents_are_added_one_at_a_time():
+    *drawn, beyond = (draw_split(CORPUS, Trial("size", f"{step}of40", 0), 0) for step in range(1, 18))
+    assert [len(set(GROUPS[split.train])) for split in drawn] == [split.x for split in drawn] == list(range(1, 17))
+    assert all(set(small.train) < set(large.train) for small, large in pairwise(drawn))
+    assert beyond is None
+
+
+@given(st.integers(1, 10**6), st.integers(2, 60))
+def test_the_size_grid_rises_to_the_full_set(largest, points):
+    grid = size_grid(largest, points)
+    assert (grid, grid[-1], len(grid)) == (sorted(set(grid)), largest, min(largest, points))
+
+
+@pytest.mark.parametrize("study", ["noise_random", "noise_consistent", "noise_confusion"])
+def test_noise_is_exact_and_nested(study):
+    earlier = {}
+    for share in (0, 0.05, 0.3, 0.9):
+        split = draw_split(CORPUS, Trial(study, str(share), 0), 0)
+        wrong = {
+            row: label
+            for row, label in zip(split.train, split.train_labels, strict=True)
+            if label != CORPUS.labels[row]
+        }
+        assert len(wrong) == round(share * len(split.train))
+        assert earlier.items() <= wrong.items()
+        earlier = wrong
+    swaps = {(CORPUS.labels[row], label) for row, label in wrong.items()}
+    assert swaps == {(0, 3), (1, 0), (2, 1), (3, 2)} if study == "noise_consistent" else len(swaps) == 12
+
+
+def test_the_split_fit_may_stand_in_for_no_noise():
+    trial = Trial("noise_random", "0", 2)
+    own, shared = (run_trial(CORPUS, one, Settings(max_epochs=3), 0).predicted for one in (trial, same_fit(trial)))
+    np.testing.assert_array_equal(own, shared)
+
+
+def test_confusion_noise_follows_its_matrix():
+    wrong = confused_labels(np.zeros(4000, int), np.array([[0.6, 0.3, 0.1]] * 3), np.random.default_rng(0))
+    assert np.bincount(wrong) / 4000 == pytest.approx([0, 0.75, 0.25], abs=0.02)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=1))
+def test_f1_agrees_with_scikit_learn(pairs):
+    truth, predicted = np.array(pairs).T
+    counts, present = metrics.tally(truth, predicted, 5), np.unique(truth)
+    for average, ours in (("weighted", metrics.weighted_f1), ("macro", metrics.macro_f1)):
+        assert ours(counts) == pytest.approx(reference.f1_score(truth, predicted, labels=present, average=average))
+
+
+def test_what_is_undefined_is_not_zero():
+    fit = Prediction("size", 1, 0, 0, 9, 1, np.arange(4), np.array([0, 0, 0, 2]))
+    _, scores = score_tables([fit], np.array([0, 0, 1, 1]), ["tested", "never predicted", "not in the test"])
+    expected = [[2 / 3, 1, 0.8, 2], [np.nan, 0, 0, 2], [0, np.nan, np.nan, 0]]
+    np.testing.assert_allclose(scores[["precision", "recall", "f1", "support"]], expected)
+
+
+def test_homogeneity_agrees_with_scikit_learn(monkeypatch):
+    monkeypatch.setattr(neighbours, "CELLS_PER_BLOCK", 5000)
+    order = NearestNeighbors(n_neighbors=299).fit(CORPUS.vectors).kneighbors(return_distance=False)
+    elsewhere = np.array([row[GROUPS[row] != group][:20] for row, group in zip(order, GROUPS, strict=True)])
+    found = homogeneity(CORPUS.vectors, CORPUS.labels, GROUPS, classes=4, neighbours=20, seed=0)
+    for matrix, near in zip(found, (order[:, :20], elsewhere), strict=True):
+        expected = [[(CORPUS.labels[near[CORPUS.labels == a]] == b).mean() for b in range(4)] for a in range(4)]
+        np.testing.assert_allclose(matrix, expected)
+
+
+@given(st.lists(st.text("abc12", max_size=4), min_size=5, unique=True), st.integers(0, 9))
+def test_folds_are_even_and_ignore_order(names, seed):
+    folds = assign_folds(names, 5, seed)
+    assert np.ptp(np.bincount(folds, minlength=5)) <= 1
+    assert assign_folds(names[::-1], 5, seed)[::-1].tolist() == folds.tolist()
+
+
+def prepared(documents, labels, texts=None):
+    rows = [
+        Example(str(n), *row)
+        for n, row in enumerate(zip(documents, texts or map(str, range(len(labels))), labels, strict=True))
+    ]
+    dataset = Dataset(rows, sorted(set(labels)))
+    table = prepare.corpus_table("data", dataset, {}, folds=5, seed=0)
+    return table, " ".join(prepare.cautions(dataset, table))
+
+
+def test_without_documents_copies_stay_together_and_classes_spread():
+    table, notes = prepared([""] * 100, "A" * 92 + "B" * 8, [f"text {n // 2}" for n in range(92)] + list("stuvwxyz"))
+    assert table.groupby("text").fold.nunique().max() == 1
+    assert table[table.label == 1].fold.nunique() == 5
+    assert "no document column" in notes
+    assert "92% of the rows are 'A'" in notes
+
+
+def test_a_huge_document_and_a_lone_class_are_pointed_out():
+    _, notes = prepared("a" * 80 + "bcdefghijk" * 2, "AB" * 49 + "AC")
+    assert "'a' holds 80%" in notes
+    assert "one document only" in notes
+
+
+@pytest.mark.parametrize(
+    ("documents", "labels", "message"),
+    [
+        ("abcde" * 6, "A" * 30, "every labelled row is 'A'"),
+        ("abc" * 10, "AB" * 15, "3 documents.*--folds 3"),
+        ("abcdef", "AB" * 3, "too few"),
+    ],
+)
+def test_unusable_data_gets_a_reason(documents, labels, message):
+    with pytest.raises(InputError, match=message):
+        prepared(documents, labels)
