@@ -1,4 +1,4 @@
-"""corpuscope: audit labelled text, and screen literature. Settings are in config.yaml."""
+# corpuscope: audit labelled text, and screen literature. Settings are in config.yaml.
 
 from snakemake.utils import min_version
 
@@ -24,9 +24,9 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
+    default_target: True
     input:
         every_target,
-    default_target: True
     localrule: True
 
 

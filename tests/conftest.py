@@ -1,10 +1,13 @@
 import http.server
+import json
 import os
 import threading
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import settings
+from safetensors.numpy import save_file
 
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TF_CPP_MIN_LOG_LEVEL": "3"}
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -55,3 +58,26 @@ def server():
         state.url = f"http://127.0.0.1:{httpd.server_port}"
         yield state
         httpd.shutdown()
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A model folder with one BERT layer of random weights, and three words."""
+    folder, layer = tmp_path_factory.mktemp("bert"), "encoder.layer.0"
+    shapes = {f"embeddings.{kind}_embeddings.weight": (32, 8) for kind in ("word", "position", "token_type")}
+    for part in ("self.query", "self.key", "self.value", "output.dense"):
+        shapes |= {f"{layer}.attention.{part}.weight": (8, 8), f"{layer}.attention.{part}.bias": 8}
+    for part in ("intermediate", "output"):
+        shapes |= {f"{layer}.{part}.dense.weight": (8, 8), f"{layer}.{part}.dense.bias": 8}
+    for part in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
+        shapes |= {f"{part}.LayerNorm.weight": 8, f"{part}.LayerNorm.bias": 8}
+    random = np.random.default_rng(0)
+    weights = {name: random.normal(size=shape).astype("float32") for name, shape in shapes.items()}
+    save_file(weights, folder / "model.safetensors")
+    config = {"model_type": "bert", "hidden_act": "gelu", "layer_norm_eps": 1e-12, "num_attention_heads": 2}
+    (folder / "config.json").write_text(json.dumps(config | {"num_hidden_layers": 1, "max_position_embeddings": 32}))
+    words = {"type": "WordPiece", "vocab": {"?": 0, "the": 1, "was": 2}, "unk_token": "?"}
+    words |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": 20}
+    tokenizer = {"version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "BertPreTokenizer"}, "model": words}
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return SimpleNamespace(folder=folder, weights=weights)

@@ -25,11 +25,19 @@ class Job:
         """Where this data set's results go."""
         return self.places.out / self.name
 
-    def confirm_inputs(self) -> None:
-        """The report states the inputs' checksums, so what was read must be what was hashed."""
-        for file, checksum in self.settings["checksums"]:
-            if sha256(Path(file)) != checksum:
-                raise InputError(f"{file} changed while the run was starting. Run the same command again.")
+    def user_files(self) -> dict[str, list[Path]]:
+        """By the config key that named them."""
+        files: dict[str, list[Path]] = {}
+        for role, file, _ in self.settings["files"]:
+            files.setdefault(role, []).append((self.places.out / file).resolve())
+        return files
+
+    def confirmed_checksums(self) -> list[dict[str, str]]:
+        """Call this after reading. The report states the checksums, so what was read must be what was hashed."""
+        for _, file, checksum in self.settings["files"]:
+            if sha256(self.places.out / file) != checksum:
+                raise InputError(f"{Path(file).name} changed while the run was starting. Run the same command again.")
+        return [{"name": Path(file).name, "sha256": checksum} for _, file, checksum in self.settings["files"]]
 
 
 def _paths(named: dict[str, Any]) -> SimpleNamespace:

@@ -1,11 +1,9 @@
 import io
-import json
 import shutil
 import tarfile
 
 import numpy as np
 import pytest
-from safetensors.numpy import save_file
 
 from corpuscope import InputError
 from corpuscope.encoders import embed as embedding
@@ -24,15 +22,13 @@ def saved_model(tmp_path_factory):
     import tensorflow as tf
 
     class Tiny(tf.Module):
-        table = tf.Variable(np.random.default_rng(0).normal(size=(50, 512)).astype("float32"))
-
         @tf.function(input_signature=[tf.TensorSpec([None], tf.string)])
         def __call__(self, texts):
             words = tf.strings.to_hash_bucket_fast(tf.strings.split(texts), 50)
             return tf.reduce_mean(tf.gather(self.weights, words), axis=1)
 
     model, folder = Tiny(), tmp_path_factory.mktemp("model")
-    model.weights = Tiny.table
+    model.weights = tf.Variable(np.random.default_rng(0).normal(size=(50, 512)).astype("float32"))
     tf.saved_model.save(model, str(folder))
     return folder, model(tf.constant(TEXTS)).numpy()
 
@@ -72,55 +68,30 @@ def test_minilm_vectors_do_not_depend_on_their_company(tmp_path):
     alone = np.vstack([embed([text], encoder, tmp_path).vectors for text in TEXTS])
     np.testing.assert_array_equal(together.vectors, alone)
     assert together.too_long.tolist() == [False, False, True]
-    assert (alone @ alone[0]).tolist() == pytest.approx(MINILM_COSINES, abs=1e-4)
+    assert (alone @ alone[0]).tolist() == pytest.approx([1.0, 0.80526, 0.02153], abs=1e-4)  # sentence-transformers
 
 
-MINILM_COSINES = [1.0, 0.80526, 0.02153]  # from sentence-transformers
-
-
-def test_the_numpy_bert_equals_keras_layers(tmp_path):
+def test_the_numpy_bert_equals_keras_layers(tiny_bert, tmp_path):
     import keras
 
-    from corpuscope.encoders import bert
+    weights, layer = tiny_bert.weights, "encoder.layer.0"
 
-    random, width, weights = np.random.default_rng(0), 8, {}
-
-    def draw(name, *shape):
-        weights[name] = random.normal(size=shape).astype("float32")
-        return weights[name]
-
-    def dense(name):
-        return draw(f"{name}.weight", width, width).T, draw(f"{name}.bias", width)
+    def dense(states, name):
+        return states @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
     def normalised(states, name):
-        scale, shift = draw(f"{name}.LayerNorm.weight", width), draw(f"{name}.LayerNorm.bias", width)
-        return np.array(keras.layers.LayerNormalization(epsilon=1e-12)(states)) * scale + shift
+        standard = np.array(keras.layers.LayerNormalization(epsilon=1e-12)(states))
+        return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
-    def through(states, name):
-        kernel, bias = dense(name)
-        return states @ kernel + bias
-
-    states = sum(
-        draw(f"embeddings.{kind}_embeddings.weight", 3, width)[rows]
-        for kind, rows in (("word", [2, 1, 0]), ("position", [0, 1, 2]), ("token_type", 0))
-    )
-    states, layer = normalised(states, "embeddings"), "encoder.layer.0"
-    heads = [
-        through(states, f"{layer}.attention.self.{part}").reshape(1, 3, 2, 4) for part in ("query", "key", "value")
-    ]
-    context = np.array(keras.ops.dot_product_attention(*heads)).reshape(3, width)
-    states = normalised(states + through(context, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
-    inner = np.array(keras.activations.gelu(through(states, f"{layer}.intermediate.dense")))
-    expected = normalised(states + through(inner, f"{layer}.output.dense"), f"{layer}.output").mean(axis=0)
-
-    save_file(weights, tmp_path / "model.safetensors")
-    config = {"model_type": "bert", "hidden_act": "gelu", "layer_norm_eps": 1e-12, "num_attention_heads": 2}
-    (tmp_path / "config.json").write_text(json.dumps(config | {"num_hidden_layers": 1, "max_position_embeddings": 3}))
-    words = {"type": "WordPiece", "vocab": {"a": 0, "b": 1, "c": 2}, "unk_token": "a"}
-    words |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": 9}
-    tokenizer = {"version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "BertPreTokenizer"}, "model": words}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
-    np.testing.assert_allclose(bert.load(tmp_path, 128)("c b a")[0], expected / np.linalg.norm(expected), atol=1e-4)
+    rows = {"word": [2, 1, 0], "position": [0, 1, 2], "token_type": 0}
+    states = normalised(sum(weights[f"embeddings.{kind}_embeddings.weight"][rows[kind]] for kind in rows), "embeddings")
+    heads = [dense(states, f"{layer}.attention.self.{part}").reshape(1, 3, 2, 4) for part in ("query", "key", "value")]
+    context = np.array(keras.ops.dot_product_attention(*heads)).reshape(3, 8)
+    states = normalised(states + dense(context, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
+    inner = np.array(keras.activations.gelu(dense(states, f"{layer}.intermediate.dense")))
+    expected = normalised(states + dense(inner, f"{layer}.output.dense"), f"{layer}.output").mean(axis=0)
+    (found,) = embed(["was the unknown"], resolve(str(tiny_bert.folder)), tmp_path).vectors
+    np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=1e-4)
 
 
 def test_embedding_resumes_and_heals(tmp_path, monkeypatch, capsys):

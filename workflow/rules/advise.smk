@@ -1,4 +1,4 @@
-"""Turn vectors and scores into answers."""
+# Turn vectors and scores into answers.
 
 
 rule homogeneity:

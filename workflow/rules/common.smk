@@ -1,4 +1,4 @@
-"""The checked config, and the helpers that every rule uses."""
+# The checked config, and the helpers that every rule uses.
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Embed once; every later stage reads the vectors."""
+# Embed once; every later stage reads the vectors.
 
 
 rule embed:

@@ -1,4 +1,4 @@
-"""Downloads run where Snakemake does, so that compute nodes need no network."""
+# Downloads run where Snakemake does, so that compute nodes need no network.
 
 
 rule fetch:
@@ -9,8 +9,8 @@ rule fetch:
         fetched=WORK / "{name}/fetched.json",
     log:
         LOGS / "{name}/fetch.log",
-    localrule: True
     priority: 2
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -31,8 +31,8 @@ rule fetch_model:
         model=WORK / "model.json",
     log:
         LOGS / "fetch_model.log",
-    localrule: True
     priority: 2
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,4 +1,4 @@
-"""Each stage takes its recipe as an input. corpuscope.plan.recipes says what is in one, and why."""
+# Each stage takes its recipe as an input. corpuscope.plan.recipes says what is in one, and why.
 
 
 rule recipe:
@@ -9,8 +9,10 @@ rule recipe:
         LOGS / "{name}/recipes/{stage}.{key}.log",
     wildcard_constraints:
         stage="[a-z_]+",
-    localrule: True
     priority: 3
+    localrule: True
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=grows(50),
@@ -18,8 +20,6 @@ rule recipe:
     params:
         text=recipe_text,
         stem=lambda wildcards, output: output.recipe.rsplit(".", 2)[0],
-    conda:
-        ENVIRONMENT
     shell:
         "rm -f -- {params.stem:q}.* && printf %s {params.text:q} > {params.stem:q}.partial"
         " && mv -- {params.stem:q}.partial {output.recipe:q} 2> {log:q}"

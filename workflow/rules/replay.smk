@@ -1,4 +1,4 @@
-"""Replay past updates, whose right answers are known."""
+# Replay past updates, whose right answers are known.
 
 
 rule replay:
@@ -29,9 +29,7 @@ rule evaluate:
         recipe=recipe("evaluate"),
         records=WORK / "{name}/records.parquet",
         ranking=WORK / "{name}/ranking.parquet",
-        replays=expand(
-            WORK / "{{name}}/replay.{ranker}.{fields}.parquet", ranker=PAPER_RANKERS, fields=FIELDS
-        ),
+        replays=expand(WORK / "{{name}}/replay.{ranker}.{fields}.parquet", ranker=PAPER_RANKERS, fields=FIELDS),
     output:
         updates=OUT / "{name}/updates.csv",
         evaluation=report(

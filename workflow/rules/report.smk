@@ -1,4 +1,4 @@
-"""Figures and the report."""
+# Figures and the report.
 
 
 rule draw:

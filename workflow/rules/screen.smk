@@ -1,4 +1,4 @@
-"""A curator's update: read, deduplicate, rank and cut off."""
+# A curator's update: read, deduplicate, rank and cut off.
 
 
 rule read_records:

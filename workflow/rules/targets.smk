@@ -1,4 +1,4 @@
-"""Which stages each data set and collection goes through."""
+# Which stages each data set and collection goes through.
 
 from corpuscope.audit.trial import same_fit
 

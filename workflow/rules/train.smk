@@ -1,4 +1,4 @@
-"""Read a data set, fan out the fits, and gather their scores."""
+# Read a data set, fan out the fits, and gather their scores.
 
 
 rule read_corpus:

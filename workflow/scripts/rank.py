@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pandas as pd
 
 from corpuscope import store
@@ -15,10 +13,7 @@ from corpuscope.write.csv_table import write_csv
 def main(job: Job) -> None:
     settings, screen = job.settings, Screen.load(job.input.records, job.input.vectors)
     target = {"recall": settings["recall"], "confidence": settings["confidence"]}
-    decisions, gaps = read_batch(
-        [Path(file) for file, _ in settings["checksums"]], screen.records.iloc[screen.candidates]
-    )
-    job.confirm_inputs()
+    decisions, gaps = read_batch(job.user_files().get("decisions", []), screen.records.iloc[screen.candidates])
     row_of = {id: row for row, id in enumerate(screen.records.id)}
 
     ranker = screen.ranker(settings["ranker"], settings["positive_weight"])
@@ -31,7 +26,7 @@ def main(job: Job) -> None:
     counts, included = prisma_counts(statuses.to_pandas(), ranking), screen.included(screen.history)
     past = measures.in_ranked_order(included, -validation.share_read)
     facts["notes"] += gaps
-    facts["inputs"] += [{"name": Path(file).name, "sha256": checksum} for file, checksum in settings["checksums"]]
+    facts["inputs"] += job.confirmed_checksums()
     facts |= target | {
         "kind": "screening",
         "ranker": {"name": settings["ranker"], "description": ranker.description},

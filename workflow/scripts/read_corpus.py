@@ -14,9 +14,8 @@ from corpuscope.write.csv_table import write_csv
 
 
 def main(job: Job) -> None:
-    settings, entry = job.settings, DatasetEntry(**job.settings["entry"])
+    settings, entry = job.settings, DatasetEntry(**job.settings["entry"] | job.user_files())
     dataset, corrections, warnings = read_declared(entry, settings["published"], downloaded_files(job))
-    job.confirm_inputs()
     corpus = prepare.corpus_table(job.name, dataset, corrections, folds=settings["folds"], seed=settings["seed"])
     labels, paper_notes = paper.beside_table_1(
         prepare.class_counts(corpus, dataset.classes), settings["published"], entry.term

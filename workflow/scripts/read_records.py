@@ -8,10 +8,9 @@ from corpuscope.write.csv_table import write_csv
 
 
 def main(job: Job) -> None:
-    entry = CollectionEntry(**job.settings["entry"])
+    entry = CollectionEntry(**job.settings["entry"] | job.user_files())
     entry = entry.model_copy(update={"history": entry.history + downloaded_files(job)})
     collection = read_collection(entry)
-    job.confirm_inputs()
     remove_duplicates(collection, entry.conflicts)
     facts = {"notice": job.settings["notice"], "notes": collection.notes, "files": collection.files}
     facts |= {

@@ -22,7 +22,7 @@ def downloaded_files(job: Job) -> list[Path]:
 
 def provenance(job: Job) -> list[dict[str, Any]]:
     """A name and a SHA-256 for each input. The many files of one download get one line."""
-    inputs = [{"name": Path(file).name, "sha256": checksum} for file, checksum in job.settings["checksums"]]
+    inputs = job.confirmed_checksums()
     for manifest in job.input.fetched:
         checksums = read_json(manifest)
         url, checksum = next(iter(checksums.items()))

@@ -95,7 +95,7 @@ def _sigma(rows: pd.DataFrame, sigma: float) -> Figure:
         sns.lineplot(rows, x="sigma", y=column, color=colour, linestyle=line, label=column, errorbar=None, ax=axes)
     axes.axvline(sigma, color=GREY, linestyle=":", label=f"σ = {sigma:g}")
     axes.set(xlabel="Threshold σ", ylabel="Precision or recall", xlim=(0, 1), ylim=(0, 1.02))
-    axes.legend()
+    axes.legend(loc="lower left")
     return figure
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from corpuscope.config import CollectionEntry, Config, DatasetEntry
+from corpuscope.config import CollectionEntry, Config, DatasetEntry, Section
 from corpuscope.errors import InputError, listing, quoted
 from corpuscope.fetch import sources
 from corpuscope.fetch.sources import Source
@@ -35,7 +35,13 @@ class Item(Generic[Entry]):
 
     @property
     def files(self) -> list[Path]:
-        return [path for _, value in self.entry if isinstance(value, list) for path in value if isinstance(path, Path)]
+        return [file for _, file in files_of(self.entry)]
+
+
+def files_of(entry: Section) -> list[tuple[str, Path]]:
+    """The user's files, each with the key that names it."""
+    lists = [(key, value) for key, value in entry if isinstance(value, list)]
+    return [(key, file) for key, value in lists for file in value if isinstance(file, Path)]
 
 
 def dataset(config: Config, name: str) -> Item[DatasetEntry]:

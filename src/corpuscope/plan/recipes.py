@@ -6,15 +6,17 @@ stale. Reruns therefore depend neither on the times of inputs nor on Snakemake's
 """
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path
 from typing import Any
 
+from corpuscope.config import Section
 from corpuscope.errors import InputError
 from corpuscope.files import sha256
 from corpuscope.locations import WORKFLOW
+from corpuscope.plan.catalogue import files_of
 from corpuscope.plan.code import code_hash
 from corpuscope.plan.run import Run
 
@@ -29,23 +31,20 @@ def _sources(run: Run, name: str) -> Settings:
     return {"sources": [asdict(source) for source in run.items[name].sources]}
 
 
-def _checksums(files: list[Path]) -> Settings:
-    """As pairs, since the order of the files can matter."""
+def _files(run: Run, entry: Section, *, decisions: bool = False) -> Settings:
+    """Each file's role, path and hash. Paths start at the output folder, so a project can be moved whole."""
+    listed = [(role, file) for role, file in files_of(entry) if (role == "decisions") == decisions]
     try:
-        return {"checksums": [(str(file), sha256(file)) for file in files]}
+        return {"files": [(role, os.path.relpath(file, run.config.out), sha256(file)) for role, file in listed]}
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}. Check the path.") from None
 
 
 def _inputs(run: Run, name: str) -> Settings:
     item = run.items[name]
-    entry = item.entry.model_dump(mode="json", exclude={"decisions"})  # those belong to the ranking
-    files = [
-        Path(file) for value in entry.values() if isinstance(value, list) for file in value if isinstance(file, str)
-    ]
-    return (
-        {"entry": entry, "published": item.published, "notice": item.notice} | _checksums(files) | _sources(run, name)
-    )
+    entry = item.entry.model_dump(mode="json", exclude={"decisions", *(role for role, _ in files_of(item.entry))})
+    described = {"entry": entry, "published": item.published, "notice": item.notice}
+    return described | _files(run, item.entry) | _sources(run, name)
 
 
 def _encoder(run: Run, name: str) -> Settings:
@@ -58,7 +57,7 @@ def _screening(run: Run, *keys: str) -> Settings:
 
 def _ranking(run: Run, name: str) -> Settings:
     settings = _screening(run, "ranker", "positive_weight", "recall", "confidence", "cutoff")
-    return settings | _checksums(run.collections[name].entry.decisions)
+    return settings | _files(run, run.collections[name].entry, decisions=True)
 
 
 def _everything(run: Run, name: str) -> Settings:

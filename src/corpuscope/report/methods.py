@@ -90,9 +90,9 @@ def screening_methods(name: str, facts: Facts, config: Facts, versions: dict[str
             f", trained on {history['included']:,} included and {history['excluded']:,} "
             f"{negatives} records (seed {config['seed']})."
         ),
-        f"Of {counts['read']:,} candidates, {counts['duplicates']:,} were duplicates and "
+        f"Of {counts['read']:,} candidates, {counts['duplicates']:,} repeated another and "
         f"{counts['already_screened']:,} had been "
-        f"screened; {counts['to_read']:,} more were above the {cutoffs['chosen']} cut-off for "
+        f"screened; {counts['to_read']:,} remaining were above the {cutoffs['chosen']} cut-off for "
         f"{percent(facts['recall'])} recall, and "
         f"{counts['set_aside']:,} were below it.",
         f"The cut-off came from out-of-fold scores of the history{', forward in time' if cutoffs['forward'] else ''}.",
