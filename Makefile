@@ -33,3 +33,8 @@ lint: .venv/.dev
 .venv/.dev: envs/requirements-dev.txt .venv/.runtime
 	$(BIN)/python -m pip install --quiet -r envs/requirements-dev.txt -c envs/requirements.txt
 	touch $@
+
+.venv-rivals: benchmarks/requirements.txt
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install --quiet -r $<
+	touch $@

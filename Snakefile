@@ -30,5 +30,12 @@ rule all:
     localrule: True
 
 
+onstart:
+    # With a rate limit, Snakemake 9.27 wakes its scheduler once a second for every job that has
+    # ever run, which soon takes a whole core. Local jobs need no limit, and no flag lifts it.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onsuccess:
     print(f"Report: {RUN.config.out / 'report.html'}")

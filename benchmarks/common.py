@@ -1,8 +1,11 @@
 """What the benchmarks share. Import it first: it pins the numeric libraries to one thread."""
 
+import json
 import os
 import platform
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 for variable in (
@@ -18,6 +21,30 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("CORPUSCOPE_DATA", ROOT.parent / "shared")).resolve()
 if not SHARED.is_dir():
     sys.exit(f"The benchmark data is not in {SHARED}. Set CORPUSCOPE_DATA; docs/data.md gives the layout.")
+
+
+def rival(name, calls):
+    """Call a function of rivals.py once for each list of arguments."""
+    python = Path(os.environ.get("CORPUSCOPE_RIVALS", ROOT / ".venv-rivals"), "bin", "python")
+    if not python.exists():
+        sys.exit("The other tools are not installed. Run: make .venv-rivals")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "calls.json")
+        file.write_text(json.dumps(calls, default=str))
+        subprocess.run([python, ROOT / "benchmarks" / "rivals.py", name, file], check=True, stdout=subprocess.DEVNULL)
+        return json.loads(file.read_text())
+
+
+def screening_splits():
+    """For each collection and split: the file, the split's column, and the records as the workflow holds them."""
+    import pandas as pd
+
+    for file in sorted((SHARED / "screening").glob("*.csv")):
+        table = pd.read_csv(file, keep_default_na=False, dtype=str)
+        for split in ("split_1", "split_2", "split_3"):
+            records = table[table[split].isin(["train", "test"])]
+            role = records[split].map({"train": "history", "test": "candidate"})
+            yield file, split, records.assign(included=records.included == "1", role=role, status="kept")
 
 
 def minilm(texts):

@@ -46,8 +46,8 @@ NEEDS: dict[Study, tuple[Study, ...]] = {
     "noise_confusion": ("noise",),
 }
 
-# A name is a folder in the output, and Snakemake reads braces in paths as wildcards.
-UNSAFE_IN_NAMES = re.compile(r"[/\\{}\x00-\x1f]|^[.\s]|\s$")
+# A name is a folder in the output, and Snakemake gives { } < > a meaning in paths.
+UNSAFE_IN_NAMES = re.compile(r"[/\\{}<>\x00-\x1f]|^[.\s]|\s$")
 RESERVED_NAMES = ("logs", "_work", "_run", "config.yaml", "report.html", "summary.json")
 MAX_NAME_BYTES = 120
 

@@ -19,7 +19,7 @@ import corpuscope
 
 MARKUP = '<img src=x onerror="document.title=1"></script>{{7*7}}'
 LABELS = {"Facts": MARKUP, "Argument": "$5 to $10, a/b", "Rule": "=1+1", "Reasoning": "_NA", "Order": "None"}
-NAME = "my \"$labels\" <b> & 'more'"
+NAME = "my \"$labels\" _b_ & 'more'"
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_an_audit_with_corrections_and_new_documents(installed, tmp_path):
         {"Doc ID": row["document"], "Sentence": f"={row['text']} {MARKUP}", "Category": LABELS[row["label"]]}
         for row in example_rows()[:330]
     ]
-    data, out = tmp_path / f"{NAME}.csv", tmp_path / "results"
+    data, out = tmp_path / f"{NAME}.csv".replace("_b_", "<b>"), tmp_path / "results"
     audit = [
         "audit",
         data.name,

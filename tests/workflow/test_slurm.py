@@ -24,7 +24,7 @@ def finished_fits(out):
 def kill_halfway_and_resume():
     out = Path("results").resolve()
     first = subprocess.Popen(ON_SLURM, start_new_session=True)
-    while len(finished_fits(out)) < 3 and first.poll() is None:
+    while len(finished_fits(out)) < 4 and first.poll() is None:
         time.sleep(0.05)
     os.killpg(first.pid, signal.SIGKILL)
     subprocess.run(["scancel", "--me"], check=True)

@@ -43,8 +43,8 @@ except InputError as error:
     raise WorkflowError(f"error: {error}") from None
 
 OUT = Path(os.path.relpath(RUN.config.out))
-if re.search("[{}]", str(OUT)):
-    raise WorkflowError(f"error: {OUT}: Snakemake reads braces as wildcards. Choose another `out`.")
+if re.search("[{}<>]", str(OUT)):
+    raise WorkflowError(f"error: {OUT}: Snakemake gives { } < > a meaning in paths. Choose another `out`.")
 WORK, LOGS = OUT / folder.WORK, OUT / "logs"
 ENVIRONMENT = str(WORKFLOW / "envs" / "environment.yaml")
 STUDIES = RUN.config.running

@@ -1,4 +1,5 @@
 import sys
+import time
 from pathlib import Path
 
 from corpuscope import store
@@ -16,8 +17,11 @@ def main(job: Job) -> None:
     for warning in warnings:
         print(f"warning: {job.name}: {warning}", file=sys.stderr)
 
+    start = time.monotonic()
+
     def show(done: int, total: int) -> None:
-        print(f"progress: embedding {job.name}: {done:,} of {total:,} texts", file=sys.stderr)
+        left = f", about {(time.monotonic() - start) * (total - done) / done / 60:.1f} min more" if done else ""
+        print(f"progress: embedding {job.name}: {done:,} of {total:,} texts{left}", file=sys.stderr)
 
     try:
         embedded = embed(texts, encoder, job.places.cache, threads=job.threads, on_progress=show)

@@ -124,7 +124,7 @@ def _reason(code: int, transcript: Transcript) -> str:
         return "The disk is full. Free space in the output folder and the cache, then run the same command again."
     if code < 0 or re.search("Killed|Terminating processes|signal", said):
         return "The run was stopped from outside, perhaps for lack of memory. Run the same command again to resume."
-    if invalid := re.search(r"Config file .*|.*error: .*|FileNotFoundError.*", said):
+    if invalid := re.search(r"Config file (is not|must).*|snakemake: error: .*|FileNotFoundError.*", said):
         return f"{invalid[0].strip()} Check the arguments and the config file."
     return f"Snakemake stopped. Its last words were:\n{said}"
 

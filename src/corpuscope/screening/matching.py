@@ -107,7 +107,8 @@ def _by_title(a: Fingerprint, b: Fingerprint) -> str | None:
     volume, page = _agree(a.volume, b.volume), _agree(a.page, b.page)
     if volume < 0 or page < 0:
         # In another issue it is a conference abstract, a reprint or an unmarked erratum.
-        same_issue = page == 1 or (volume >= 0 and _agree(a.issue, b.issue) >= 0)
+        # A record without a volume appeared online first, and its pages are provisional.
+        same_issue = page == 1 or volume == 0 or (volume == 1 and _agree(a.issue, b.issue) >= 0)
         slip = distinctive and authors == journal == 1 and not apart and same_issue
         return "same title, authors and issue" if slip else None
     if apart > (1 if journal == 1 or (abstract or 0) >= 98 else 0) or (journal < 0 and 1 not in (volume, page)):

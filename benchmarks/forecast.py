@@ -1,0 +1,28 @@
+"""The forecast's error over one doubling, from the back-tests of a finished run (see labelled.yaml)."""
+
+from common import show  # isort: skip
+
+import sys
+
+import pandas as pd
+
+import corpuscope
+
+
+def main(out="results/labelled"):
+    run, rows = corpuscope.load_run(out), {}
+    for name, facts in run.summary["datasets"].items():
+        tested = run[name]["backtest"]
+        inside = tested.actual.between(tested.low, tested.high)
+        rows[name] = facts["forecast"]["backtest"] | {
+            "held at the end": inside[tested.documents == tested.documents.max()].mean(),
+            "held throughout": inside.mean(),
+            "weighted F1 held throughout": inside[tested.label == ""].mean(),
+        }
+    table = pd.DataFrame(rows).T.astype(float).drop(columns="fitted_to")
+    table.loc["mean"] = table.mean()
+    show("Absolute error in F1, and the share of 90% intervals that held", table.T)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

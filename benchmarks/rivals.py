@@ -1,0 +1,59 @@
+"""The other tools, each with its defaults. common.rival runs this in their own environment."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+
+def asreview_order(file, split):
+    """ASReview's default model, trained once on the training rows. Positions among the test rows, best first."""
+    from asreview.learner import ActiveLearningCycle
+    from asreview.models.models import get_ai_config
+
+    table = pd.read_csv(file).fillna({"title": "", "abstract": ""})
+    cycle, train = ActiveLearningCycle.from_meta(get_ai_config()["value"]), (table[split] == "train").to_numpy()
+    features = cycle.transform(table)
+    cycle.fit(features[train], table.included[train].to_numpy())
+    return cycle.rank(features[(table[split] == "test").to_numpy()]).tolist()
+
+
+def cleanlab_quality(vectors, labels):
+    from cleanlab.rank import get_label_quality_scores
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_predict
+
+    model = LogisticRegression(max_iter=300)
+    return get_label_quality_scores(
+        labels, cross_val_predict(model, np.load(vectors), labels, method="predict_proba")
+    ).tolist()
+
+
+def bib_dedupe_groups(file):
+    from bib_dedupe.bib_dedupe import block, cluster, match, prep
+
+    return [list(group) for group in cluster(match(block(prep(pd.read_csv(file), cpu=1), cpu=1), cpu=1))]
+
+
+def buscarpy_p(decisions, total):
+    from buscarpy import calculate_h0
+
+    return float(calculate_h0(decisions, total))
+
+
+def sentence_transformers(model, texts, threads):
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    torch.set_num_threads(threads)
+    loaded, start = SentenceTransformer(f"sentence-transformers/{model}", device="cpu"), time.perf_counter()
+    vectors = loaded.encode(texts, normalize_embeddings=True)
+    return time.perf_counter() - start, vectors.tolist()
+
+
+if __name__ == "__main__":
+    name, file = sys.argv[1], Path(sys.argv[2])
+    file.write_text(json.dumps([globals()[name](*call) for call in json.loads(file.read_text())]))

@@ -1,0 +1,106 @@
+"""Time and memory on large inputs. Name a part to run only that: scale.py audit, or scale.py screening"""
+
+from common import SHARED, screening_splits  # isort: skip
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from workflow_runs import run_workflow
+
+from corpuscope import store
+from corpuscope.screening.rankers.base import Texts
+from corpuscope.screening.rankers.ensemble import Ensemble
+from corpuscope.screening.rankers.paper import Paper
+
+HISTORY, CANDIDATES = 56_030, 14_485
+COARSE = {"size": {"points": 3}, "split": {"seeds": 1}, "noise": {"levels": [0.3]}, "single_split": True}
+NEW_WORDS = 0.04
+
+
+def variations(texts, count, random):
+    """Positions in `texts`, and new texts made from them. A tenth of the words are swapped, and some are coined
+    from a Zipf law, so the vocabulary keeps growing as a real one does."""
+    words = np.array(" ".join(texts).split(), dtype=object)
+    sources, made = random.integers(len(texts), size=count), []
+    letters = str.maketrans("0123456789", "etaoinsrlc")
+    for source in sources:
+        own = np.array(texts[source].split(), dtype=object)
+        draw = random.random(len(own))
+        swapped, coined = draw < 0.1, draw > 1 - NEW_WORDS
+        own[swapped] = words[random.integers(len(words), size=swapped.sum())]
+        own[coined] = [words[n % 9973][:5] + str(n % 10**7).translate(letters) for n in random.zipf(1.2, coined.sum())]
+        made.append(" ".join(own))
+    return sources, made
+
+
+def audit(folder):
+    """The lexical encoder has the widest vectors, and so needs the most memory."""
+    real, costs = pd.read_csv(SHARED / "labelled" / "csabstruct.csv"), []
+    for rows in (10_000, 100_000):
+        sources, texts = variations(real.text.tolist(), rows, np.random.default_rng(0))
+        table = pd.DataFrame(
+            {"document": np.arange(rows) // 20, "text": texts, "label": real.label.to_numpy()[sources]}
+        )
+        table.to_csv(folder / f"{rows}.csv", index=False)
+        # A fixed number of epochs: copies of a sentence would otherwise keep the larger set training for longer.
+        settings = {"datasets": ["large"], "encoder": "lexical", "cache": "cache", "network": {"max_epochs": 10}}
+        settings["catalogue"] = {"datasets": {"large": {"files": str(folder / f"{rows}.csv")}}}
+        costs.append(run_workflow(folder / str(rows), COARSE | settings))
+        fits = len(list((folder / str(rows)).glob("results/_work/large/fits/*")))
+        print(
+            f"Audit of {rows:,} rows: {fits} fits, {costs[-1].cpu_seconds:.0f} CPU s, "
+            f"largest job {costs[-1].peak_mb:.0f} MB"
+        )
+    print(f"  {costs[1].cpu_seconds / costs[0].cpu_seconds:.1f} times the CPU for 10 times the rows")
+
+
+def screening(folder):
+    real, random = (
+        pd.concat(records for _, split, records in screening_splits() if split == "split_1"),
+        np.random.default_rng(0),
+    )
+    sources, abstracts = variations(real.abstract.tolist(), HISTORY + CANDIDATES, random)
+    titles = [
+        " ".join(random.permutation(f"{title} {abstract[:80]}".split()))
+        for title, abstract in zip(real.title.to_numpy()[sources], abstracts, strict=True)
+    ]
+    included = real.included.to_numpy()[sources] & (random.random(len(sources)) < 0.5)  # about ORRCA's 8%
+    table = pd.DataFrame(
+        {"title": titles, "abstract": abstracts, "included": included, "year": 1990 + np.arange(len(titles)) // 2500}
+    )
+    table[:HISTORY].to_csv(folder / "past.csv", index=False)
+    table[HISTORY:].drop(columns="included").to_csv(folder / "new.csv", index=False)
+    sizes = [len({word for text in abstracts[:count] for word in text.lower().split()}) for count in (7_000, 70_000)]
+    print(f"Vocabulary: {sizes[0]:,} words in 7,000 abstracts, {sizes[1]:,} in 70,000")
+
+    entry = {"history": "past.csv", "candidates": "new.csv", "conflicts": "include"}
+    cost = run_workflow(folder, {"collections": ["large"], "catalogue": {"collections": {"large": entry}}})
+    kept = len(store.read_frame(folder / "results/_work/large/ranking.parquet")[0])
+    print(f"Whole screening, {kept:,} ranked: {cost.seconds:.0f} s, largest job {cost.peak_mb:.0f} MB")
+
+    def seconds(make_ranker, rows):
+        start = time.perf_counter()
+        make_ranker(Texts(titles[:rows], abstracts[:rows])).fit(np.arange(rows), included[:rows])
+        return time.perf_counter() - start
+
+    ours = seconds(lambda texts: Ensemble(texts, with_encoder=False), HISTORY)
+    small = np.array([1_000, 2_000, 4_000])
+    kernel = [seconds(lambda texts: Paper(texts, "svr", positive_weight=80, history_size=0), rows) for rows in small]
+    exponent = np.polyfit(np.log(small), np.log(kernel), 1)[0]
+    extrapolated = kernel[-1] * (HISTORY / small[-1]) ** exponent
+    print(
+        f"One fit: {ours:.0f} s; kernel SVR {extrapolated:.0f} s (rows^{exponent:.2f}), "
+        f"{extrapolated / ours:.0f} times as long"
+    )
+
+
+if __name__ == "__main__":
+    for part in (audit, screening):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            with tempfile.TemporaryDirectory() as temporary:
+                part(Path(temporary))
+                sys.stdout.flush()

@@ -1,0 +1,53 @@
+"""The rankers beside ASReview's default model, and how often the cut-offs meet their target."""
+
+from common import minilm, rival, screening_splits, show  # isort: skip
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.screening import measures
+from corpuscope.screening.ranking import Screen, how_far, rank_candidates
+
+
+def effort(ranked):
+    return {"WSS@95": measures.wss(ranked), "read for 97%": measures.read_for_recall(ranked, 0.97) / len(ranked)}
+
+
+def main():
+    splits, efforts, cutoffs, calibration = list(screening_splits()), [], [], []
+    orders = rival("asreview_order", [split[:2] for split in splits])
+    for (file, _, records), order in zip(splits, orders, strict=True):
+        screen = Screen.of(records, minilm(records.title + " " + records.abstract))
+        truth = screen.included(screen.candidates)
+        ranked = {"ASReview": truth[order]}
+        for name in ("svr", "logistic"):  # as in the paper: by raw score
+            scores = screen.ranker(name, 80).fit(screen.history, screen.included(screen.history))(screen.candidates)
+            ranked[name] = measures.in_ranked_order(truth, scores)
+        for name in ("ensemble", "hybrid"):
+            ranker = screen.ranker(name, 80)
+            validation = screen.validate(ranker, 0)
+            ranking = rank_candidates(screen, ranker, validation, {})
+            ranked[name] = found = screen.included(ranking.row)
+            calibration.append(ranking.assign(ranker=name, included=found))
+            for recall in (0.95, 0.97):
+                placed = how_far(screen, ranking, validation, recall=recall, confidence=0.95)
+                for kind in ("expected", "cautious"):
+                    reached = found[: placed[kind]].sum() / found.sum()
+                    label = kind if kind == "expected" or placed["bounded"] else "cautious, no bound"
+                    cutoffs.append((name, recall, label, reached >= recall, reached, placed[kind] / len(found)))
+        efforts += [{"collection": file.stem, "ranker": name} | effort(found) for name, found in ranked.items()]
+
+    efforts = pd.DataFrame(efforts)
+    show("WSS@95", efforts.pivot_table("WSS@95", "collection", "ranker", margins=True).drop(columns="All"))
+    show("Means", efforts.groupby("ranker").mean(numeric_only=True))
+    cutoffs = pd.DataFrame(cutoffs, columns=["ranker", "target", "cut-off", "met", "recall", "read"])
+    summary = {"splits": ("met", "size"), "met": ("met", "sum"), "recall": ("recall", "mean"), "read": ("read", "mean")}
+    show("Cut-offs", cutoffs.groupby(["ranker", "target", "cut-off"]).agg(**summary))
+    calibration = pd.concat(calibration).query("ranker == 'ensemble'")
+    bins = np.digitize(calibration.probability, [0.05, 0.2, 0.5, 0.8])
+    show("Calibration of the ensemble", calibration.groupby(bins)[["probability", "included"]].mean())
+    show("The same, by abstract", calibration.groupby("has_abstract")[["probability", "included"]].mean())
+
+
+if __name__ == "__main__":
+    main()

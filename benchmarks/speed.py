@@ -1,0 +1,148 @@
+"""Every speed target, side by side in one run. Name parts to run only those: speed.py step embedding"""
+
+from common import load_corpus, rival, screening_splits  # isort: skip
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from workflow_runs import measured, run_workflow
+
+import corpuscope
+from corpuscope.audit.studies import draw_split
+from corpuscope.audit.trial import same_fit
+from corpuscope.config import parse_config
+from corpuscope.encoders import catalogue, embed, models
+from corpuscope.locations import default_cache
+from corpuscope.network import keras_reference
+from corpuscope.network.compiled import Network
+from corpuscope.network.design import Settings
+from corpuscope.network.fit import make_task
+from corpuscope.plan.run import Run
+
+PAPER_STUDIES = {"datasets": ["bva"], "studies": ["size", "split", "noise", "homogeneity"]}
+SAMPLE_EVERY = 41  # fits; coprime with the folds
+
+
+def fastest(action, repeats=5):
+    def once():
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(repeats))
+
+
+def task_of(corpus, train, labels, test):
+    return make_task(
+        corpus.vectors,
+        train,
+        labels,
+        test,
+        classes=corpus.classes,
+        settings=Settings(),
+        random=np.random.default_rng(0),
+    )
+
+
+def examples(corpus, task, rows):
+    return corpus.vectors[rows], np.eye(corpus.classes, dtype="float32")[task.labels[rows]]
+
+
+def step(folder):
+    _, corpus = load_corpus("bva")
+    train, test = corpus.split(0)
+    task = task_of(corpus, train, corpus.labels[train], test)
+    steps, model, network = -(-len(task.train) // 32), keras_reference.build(task.start), Network(task, 32)
+    keras = fastest(lambda: model.fit(*examples(corpus, task, task.train), epochs=5, verbose=0), 3) / (5 * steps)
+    ours = fastest(lambda: network.train_epoch(next(task.epochs())), 15) / steps
+    batch, errors = corpus.vectors[:32], np.ones((32, 256), "float32")
+    floor = fastest(lambda: (batch @ task.start.hidden_kernel, batch.T @ errors), 500)
+    print(
+        f"Step: Keras fit {keras * 1e6:.0f} µs, compiled {ours * 1e6:.0f} µs, the two large "
+        f"products in BLAS {floor * 1e6:.0f} µs"
+    )
+    print(f"  {keras / ours:.1f} times as fast as Keras, at {ours / floor:.2f} times the floor")
+
+
+def study(folder):
+    """The workflow's whole CPU time on BVA, against a sample of its fits in this one process."""
+    _, corpus = load_corpus("bva")  # fills the cache, so that the run embeds nothing
+    ours = run_workflow(folder, PAPER_STUDIES, jobs=8)
+    trials = list(dict.fromkeys(map(same_fit, Run(parse_config(PAPER_STUDIES)).trials("bva"))))
+    sample, start = trials[SAMPLE_EVERY // 2 :: SAMPLE_EVERY], time.process_time()
+    for trial in sample:
+        task = task_of(corpus, *draw_split(corpus, trial, 0)[1:])
+        model, stop = keras_reference.build(task.start), keras_reference.early_stopping(Settings())
+        validation = examples(corpus, task, task.validation)
+        model.fit(
+            *examples(corpus, task, task.train), validation_data=validation, epochs=100, callbacks=[stop], verbose=0
+        )
+        model.predict(corpus.vectors[task.test], verbose=0)
+    keras = (time.process_time() - start) * len(trials) / len(sample)
+    print(
+        f"Study: {len(trials)} fits, Keras {keras:.0f} CPU s (from {len(sample)} of them), the "
+        f"workflow {ours.cpu_seconds:.0f} CPU s"
+    )
+    print(f"  {keras / ours.cpu_seconds:.1f} times less CPU; {ours.seconds:.0f} s under --cores 8")
+
+    (folder / "Snakefile").write_text("rule all:\n    input: []\n")
+    bare = min(measured([sys.executable, "-m", "snakemake", "--cores", "1"], folder).seconds for _ in range(3))
+    idle = min(run_workflow(folder, PAPER_STUDIES).seconds for _ in range(3))
+    print(f"Rerun with nothing to do: {idle:.1f} s, {idle / bare:.1f} times Snakemake's bare {bare:.1f} s")
+
+
+def cores(folder):
+    load_corpus("bva")
+    settings = PAPER_STUDIES | {"single_split": True, "split": {"seeds": 1}}
+    one, two = (run_workflow(folder / str(n), settings, jobs=n, cores=n) for n in (1, 2))
+    same = all(
+        corpuscope.load_run(folder / "1/results")["bva"][table].equals(
+            corpuscope.load_run(folder / "2/results")["bva"][table]
+        )
+        for table in ("overall", "scores")
+    )
+    print(
+        f"Cores: one {one.seconds:.0f} s, two {two.seconds:.0f} s, "
+        f"{one.seconds / two.seconds:.2f} times as fast; same scores: {same}"
+    )
+    print(
+        f"  CPU time {one.cpu_seconds:.0f} s and {two.cpu_seconds:.0f} s; "
+        f"{two.cpu_seconds / two.seconds:.2f} cores kept busy"
+    )
+
+
+def embedding(folder):
+    sentences, (_, _, records) = load_corpus("bva")[0].text.drop_duplicates(), next(screening_splits())
+    samples = [
+        ("minilm", "sentences", sentences[::4].tolist()),
+        ("minilm", "abstracts", records.abstract[records.abstract != ""][::8].tolist()),
+        ("multilingual", "sentences", sentences[::25].tolist()),
+    ]
+    for name, kind, texts in samples:
+        encoder, threads, started = catalogue.resolve(name), os.cpu_count(), []
+        texts = [" ".join(text.split()) for text in texts]
+        models.install(encoder, default_cache())
+        cache = Path(tempfile.mkdtemp(dir=folder))
+        (cache / "models").symlink_to(default_cache() / "models")
+        found = embed.embed(
+            texts, encoder, cache, threads=threads, on_progress=lambda *_, log=started: log.append(time.perf_counter())
+        )
+        ours = time.perf_counter() - started[0]  # once the model is loaded, as for the other side
+        ((theirs, vectors),) = rival("sentence_transformers", [[encoder.title, texts, threads]])
+        cosine = (found.vectors * vectors).sum(axis=1).min()
+        print(
+            f"Embedding {kind}, {name}: {len(texts) / ours:.0f} a second, {theirs / ours:.2f} times "
+            f"sentence-transformers; lowest cosine {cosine:.6f}"
+        )
+
+
+if __name__ == "__main__":
+    for part in (step, embedding, study, cores):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            with tempfile.TemporaryDirectory() as temporary:
+                part(Path(temporary))
+                sys.stdout.flush()

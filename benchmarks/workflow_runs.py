@@ -1,0 +1,36 @@
+"""Run the real workflow and measure it."""
+
+from common import ROOT, SHARED  # isort: skip
+
+import json
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float  # of the largest single process
+
+
+def measured(command, folder, cores=None):
+    """`cores` confines the command, Snakemake included, to that many of the machine's."""
+    confine = cores and (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))
+    with (folder / "benchmark.log").open("w") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, preexec_fn=confine)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit((folder / "benchmark.log").read_text()[-2000:])
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def run_workflow(folder, settings, *, jobs=2, cores=None):
+    folder.mkdir(exist_ok=True)
+    usual = {"datasets": [], "collections": [], "encoder": "minilm", "mirror": str(SHARED / "mirror")}
+    (folder / "config.yaml").write_text(json.dumps(usual | settings))
+    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--configfile", "config.yaml"]
+    return measured([*command, "--cores", str(jobs)], folder, cores)
