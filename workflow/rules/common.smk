@@ -44,7 +44,7 @@ except InputError as error:
 
 OUT = Path(os.path.relpath(RUN.config.out))
 if re.search("[{}<>]", str(OUT)):
-    raise WorkflowError(f"error: {OUT}: Snakemake gives { } < > a meaning in paths. Choose another `out`.")
+    raise WorkflowError(f"error: {OUT}: Snakemake reads braces and angle brackets in paths. Choose another `out`.")
 WORK, LOGS = OUT / folder.WORK, OUT / "logs"
 ENVIRONMENT = str(WORKFLOW / "envs" / "environment.yaml")
 STUDIES = RUN.config.running

@@ -9,10 +9,11 @@ Facts = dict[str, Any]
 WORKS = {
     "Westermann et al.": (
         "Westermann H, Šavelka J, Walker VR, Ashley KD, Benyekhlef K. Data-Centric "
-        "Machine Learning in the Legal Domain."
+        "Machine Learning in the Legal Domain. Extended version of a JURIX 2021 paper."
     ),
     "Muhammad et al.": "Muhammad I, Bollegala D, Coenen F, Gamble C, Kearney A, Williamson P. Maintaining Curated "
-    "Document Databases Using a Learning to Rank Model: The ORRCA Experience.",
+    "Document Databases Using a Learning to Rank Model: The ORRCA Experience. SGAI "
+    "2020. doi:10.1007/978-3-030-63799-6_26",
     "Callaghan and Müller-Hansen": "Callaghan MW, Müller-Hansen F. Statistical stopping criteria for automated "
     "screening in systematic reviews. Systematic Reviews, 2020.",
     "Walker et al.": "Walker VR et al. BVA decisions with rhetorical roles. github.com/LLTLab/VetClaims-JSON",
