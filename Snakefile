@@ -31,6 +31,7 @@ rule all:
 
 
 onstart:
+    claim_output_folder()
     # With a rate limit, Snakemake 9.27 wakes its scheduler once a second for every job that has
     # ever run, which soon takes a whole core. Local jobs need no limit, and no flag lifts it.
     if workflow.local_exec:

@@ -1,4 +1,4 @@
-"""What the benchmarks share. Import it first: it pins the numeric libraries to one thread."""
+"""What the benchmarks share."""
 
 import json
 import os
@@ -6,16 +6,21 @@ import platform
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-for variable in (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "TF_NUM_INTRAOP_THREADS",
-    "TF_NUM_INTEROP_THREADS",
-):
-    os.environ[variable] = "1"
-os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+import numpy as np
+import pandas as pd
+
+from corpuscope.audit.corpus import Corpus
+from corpuscope.audit.prepare import corpus_table
+from corpuscope.encoders import catalogue, embed, models
+from corpuscope.fetch.sources import pinned
+from corpuscope.locations import default_cache
+from corpuscope.read.labelled import read_labelled
+from corpuscope.read.labelled.model import Choices
+from corpuscope.read.labelled.published import READERS
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("CORPUSCOPE_DATA", ROOT.parent / "shared")).resolve()
@@ -23,7 +28,7 @@ if not SHARED.is_dir():
     sys.exit(f"The benchmark data is not in {SHARED}. Set CORPUSCOPE_DATA; docs/data.md gives the layout.")
 
 
-def rival(name, calls):
+def rival(name: str, calls: list[Any]) -> list[Any]:
     """Call a function of rivals.py once for each list of arguments."""
     python = Path(os.environ.get("CORPUSCOPE_RIVALS", ROOT / ".venv-rivals"), "bin", "python")
     if not python.exists():
@@ -35,9 +40,8 @@ def rival(name, calls):
         return json.loads(file.read_text())
 
 
-def screening_splits():
+def screening_splits() -> Iterator[tuple[Path, str, pd.DataFrame]]:
     """For each collection and split: the file, the split's column, and the records as the workflow holds them."""
-    import pandas as pd
 
     for file in sorted((SHARED / "screening").glob("*.csv")):
         table = pd.read_csv(file, keep_default_na=False, dtype=str)
@@ -47,23 +51,15 @@ def screening_splits():
             yield file, split, records.assign(included=records.included == "1", role=role, status="kept")
 
 
-def minilm(texts):
-    from corpuscope.encoders import catalogue, embed, models
-    from corpuscope.locations import default_cache
+def minilm(texts: Sequence[str]) -> np.ndarray:
 
     encoder = catalogue.resolve("minilm")
     models.install(encoder, default_cache(), SHARED / "mirror")
     return embed.embed(list(texts), encoder, default_cache(), threads=os.cpu_count()).vectors
 
 
-def load_corpus(name, seed=0):
+def load_corpus(name: str, seed: int = 0) -> tuple[pd.DataFrame, Corpus]:
     """The table and the arrays that the workflow would make for BVA, ISC or a file in labelled/."""
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.prepare import corpus_table
-    from corpuscope.fetch.sources import pinned
-    from corpuscope.read.labelled import read_labelled
-    from corpuscope.read.labelled.model import Choices
-    from corpuscope.read.labelled.published import READERS
 
     if name in READERS:
         dataset = READERS[name]([SHARED / "mirror" / source.mirror_path for source in pinned(name)])
@@ -74,5 +70,5 @@ def load_corpus(name, seed=0):
     return table, Corpus(*arrays, len(dataset.classes), minilm(table.text))
 
 
-def show(title, frame):
+def show(title: str, frame: pd.DataFrame) -> None:
     print(f"\n{title} ({platform.machine()}, {os.cpu_count()} cores)\n{frame.round(3).to_string()}", flush=True)

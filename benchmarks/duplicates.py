@@ -1,14 +1,17 @@
 """Duplicate removal beside bib-dedupe, on two searches with known groups."""
 
-from common import SHARED, rival, show  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
+
+from collections.abc import Iterable
 
 import pandas as pd
+from common import SHARED, rival, show
 
 from corpuscope.read.records import read_record_files
 from corpuscope.screening.duplicates import find_duplicates
 
 
-def compare(ids, truth, found):
+def compare(ids: list[str], truth: Iterable[list[str]], found: Iterable[list[str]]) -> dict[str, float]:
     """The share of the true removals that were made, and the distinct records that were lost in a merge."""
     true_group, found_group = ({id: min(group) for group in groups for id in group} for groups in (truth, found))
     pairs = {(true_group.get(id, id), found_group.get(id, id)) for id in ids}
@@ -17,7 +20,7 @@ def compare(ids, truth, found):
     return {"found": (len(ids) - len(pairs)) / (len(ids) - distinct), "wrong": wrong, "wrong %": 100 * wrong / distinct}
 
 
-def main():
+def main() -> None:
     rows = {}
     for folder in sorted((SHARED / "duplicates").iterdir()):
         file = folder / "records_pre_merged.csv"

@@ -1,15 +1,16 @@
 """The forecast's error over one doubling, from the back-tests of a finished run (see labelled.yaml)."""
 
-from common import show  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import sys
 
 import pandas as pd
+from common import show
 
 import corpuscope
 
 
-def main(out="results/labelled"):
+def main(out: str = "results/labelled") -> None:
     run, rows = corpuscope.load_run(out), {}
     for name, facts in run.summary["datasets"].items():
         tested = run[name]["backtest"]

@@ -3,13 +3,14 @@
 import json
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 
-def asreview_order(file, split):
+def asreview_order(file: str, split: str) -> list[int]:
     """ASReview's default model, trained once on the training rows. Positions among the test rows, best first."""
     from asreview.learner import ActiveLearningCycle
     from asreview.models.models import get_ai_config
@@ -21,7 +22,7 @@ def asreview_order(file, split):
     return cycle.rank(features[(table[split] == "test").to_numpy()]).tolist()
 
 
-def cleanlab_quality(vectors, labels):
+def cleanlab_quality(vectors: str, labels: list[int]) -> list[float]:
     from cleanlab.rank import get_label_quality_scores
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import cross_val_predict
@@ -32,19 +33,19 @@ def cleanlab_quality(vectors, labels):
     ).tolist()
 
 
-def bib_dedupe_groups(file):
+def bib_dedupe_groups(file: str) -> list[list[str]]:
     from bib_dedupe.bib_dedupe import block, cluster, match, prep
 
     return [list(group) for group in cluster(match(block(prep(pd.read_csv(file), cpu=1), cpu=1), cpu=1))]
 
 
-def buscarpy_p(decisions, total):
+def buscarpy_p(decisions: list[int], total: int) -> float:
     from buscarpy import calculate_h0
 
     return float(calculate_h0(decisions, total))
 
 
-def sentence_transformers(model, texts, threads):
+def sentence_transformers(model: str, texts: Sequence[str], threads: int) -> tuple[float, list[list[float]]]:
     import torch
     from sentence_transformers import SentenceTransformer
 

@@ -1,18 +1,20 @@
 """Time and memory on large inputs. Name a part to run only that: scale.py audit, or scale.py screening"""
 
-from common import SHARED, screening_splits  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from common import SHARED, screening_splits
 from workflow_runs import run_workflow
 
 from corpuscope import store
-from corpuscope.screening.rankers.base import Texts
+from corpuscope.screening.rankers.base import Ranker, Texts
 from corpuscope.screening.rankers.ensemble import Ensemble
 from corpuscope.screening.rankers.paper import Paper
 
@@ -21,7 +23,7 @@ COARSE = {"size": {"points": 3}, "split": {"seeds": 1}, "noise": {"levels": [0.3
 NEW_WORDS = 0.04
 
 
-def variations(texts, count, random):
+def variations(texts: Sequence[str], count: int, random: np.random.Generator) -> tuple[np.ndarray, list[str]]:
     """Positions in `texts`, and new texts made from them. A tenth of the words are swapped, and some are coined
     from a Zipf law, so the vocabulary keeps growing as a real one does."""
     words = np.array(" ".join(texts).split(), dtype=object)
@@ -37,7 +39,7 @@ def variations(texts, count, random):
     return sources, made
 
 
-def audit(folder):
+def audit(folder: Path) -> None:
     """The lexical encoder has the widest vectors, and so needs the most memory."""
     real, costs = pd.read_csv(SHARED / "labelled" / "csabstruct.csv"), []
     for rows in (10_000, 100_000):
@@ -58,7 +60,7 @@ def audit(folder):
     print(f"  {costs[1].cpu_seconds / costs[0].cpu_seconds:.1f} times the CPU for 10 times the rows")
 
 
-def screening(folder):
+def screening(folder: Path) -> None:
     real, random = (
         pd.concat(records for _, split, records in screening_splits() if split == "split_1"),
         np.random.default_rng(0),
@@ -82,7 +84,7 @@ def screening(folder):
     kept = len(store.read_frame(folder / "results/_work/large/ranking.parquet")[0])
     print(f"Whole screening, {kept:,} ranked: {cost.seconds:.0f} s, largest job {cost.peak_mb:.0f} MB")
 
-    def seconds(make_ranker, rows):
+    def seconds(make_ranker: Callable[[Texts], Ranker], rows: int) -> float:
         start = time.perf_counter()
         make_ranker(Texts(titles[:rows], abstracts[:rows])).fit(np.arange(rows), included[:rows])
         return time.perf_counter() - start

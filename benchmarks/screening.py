@@ -1,19 +1,20 @@
 """The rankers beside ASReview's default model, and how often the cut-offs meet their target."""
 
-from common import minilm, rival, screening_splits, show  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import numpy as np
 import pandas as pd
+from common import minilm, rival, screening_splits, show
 
 from corpuscope.screening import measures
 from corpuscope.screening.ranking import Screen, how_far, rank_candidates
 
 
-def effort(ranked):
+def effort(ranked: np.ndarray) -> dict[str, float]:
     return {"WSS@95": measures.wss(ranked), "read for 97%": measures.read_for_recall(ranked, 0.97) / len(ranked)}
 
 
-def main():
+def main() -> None:
     splits, efforts, cutoffs, calibration = list(screening_splits()), [], [], []
     orders = rival("asreview_order", [split[:2] for split in splits])
     for (file, _, records), order in zip(splits, orders, strict=True):

@@ -4,12 +4,14 @@ Each run starts from five documents and spends one budget of sentences. It is sc
 network, which is not the model that does the choosing.
 """
 
-from common import load_corpus, show  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import numpy as np
 import pandas as pd
+from common import load_corpus, show
 
 from corpuscope.audit import metrics
+from corpuscope.audit.corpus import Corpus
 from corpuscope.audit.selection import predict_pool, uncertainty
 from corpuscope.network.design import Settings
 from corpuscope.network.fit import fit, make_task
@@ -17,7 +19,9 @@ from corpuscope.network.fit import fit, make_task
 START_DOCUMENTS, ROUNDS, SENTENCES_PER_ROUND, REPEATS = 5, 3, 400, 4
 
 
-def choose(corpus, known, pool, unit, strategy, random):
+def choose(
+    corpus: Corpus, known: np.ndarray, pool: np.ndarray, unit: str, strategy: str, random: np.random.Generator
+) -> np.ndarray:
     """One round's sentences. The last document is cut at the budget, so long documents gain nothing."""
     value = random.random(len(pool))
     if strategy == "uncertainty":
@@ -31,7 +35,7 @@ def choose(corpus, known, pool, unit, strategy, random):
     return pool[np.argsort(-np.asarray(value), kind="stable")[:SENTENCES_PER_ROUND]]
 
 
-def simulate(corpus, fold, repeat, unit, strategy):
+def simulate(corpus: Corpus, fold: int, repeat: int, unit: str, strategy: str) -> float:
     random = np.random.default_rng([fold, repeat])
     train, test = corpus.split(fold)
     start = random.permutation(np.unique(corpus.groups[train]))[:START_DOCUMENTS]
@@ -44,7 +48,7 @@ def simulate(corpus, fold, repeat, unit, strategy):
     return np.mean(scores)
 
 
-def main():
+def main() -> None:
     rows = {}
     for name in ("bva", "isc"):
         _, corpus = load_corpus(name)

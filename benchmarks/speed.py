@@ -1,17 +1,20 @@
 """Every speed target, side by side in one run. Name parts to run only those: speed.py step embedding"""
 
-from common import load_corpus, rival, screening_splits  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from common import load_corpus, rival, screening_splits
 from workflow_runs import measured, run_workflow
 
 import corpuscope
+from corpuscope.audit.corpus import Corpus
 from corpuscope.audit.studies import draw_split
 from corpuscope.audit.trial import same_fit
 from corpuscope.config import parse_config
@@ -19,7 +22,7 @@ from corpuscope.encoders import catalogue, embed, models
 from corpuscope.locations import default_cache
 from corpuscope.network import keras_reference
 from corpuscope.network.compiled import Network
-from corpuscope.network.design import Settings
+from corpuscope.network.design import Settings, Task
 from corpuscope.network.fit import make_task
 from corpuscope.plan.run import Run
 
@@ -27,8 +30,8 @@ PAPER_STUDIES = {"datasets": ["bva"], "studies": ["size", "split", "noise", "hom
 SAMPLE_EVERY = 41  # fits; coprime with the folds
 
 
-def fastest(action, repeats=5):
-    def once():
+def fastest(action: Callable[[], object], repeats: int = 5) -> float:
+    def once() -> float:
         start = time.perf_counter()
         action()
         return time.perf_counter() - start
@@ -36,7 +39,7 @@ def fastest(action, repeats=5):
     return min(once() for _ in range(repeats))
 
 
-def task_of(corpus, train, labels, test):
+def task_of(corpus: Corpus, train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> Task:
     return make_task(
         corpus.vectors,
         train,
@@ -48,11 +51,11 @@ def task_of(corpus, train, labels, test):
     )
 
 
-def examples(corpus, task, rows):
+def examples(corpus: Corpus, task: Task, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return corpus.vectors[rows], np.eye(corpus.classes, dtype="float32")[task.labels[rows]]
 
 
-def step(folder):
+def step(folder: Path) -> None:
     _, corpus = load_corpus("bva")
     train, test = corpus.split(0)
     task = task_of(corpus, train, corpus.labels[train], test)
@@ -68,7 +71,7 @@ def step(folder):
     print(f"  {keras / ours:.1f} times as fast as Keras, at {ours / floor:.2f} times the floor")
 
 
-def study(folder):
+def study(folder: Path) -> None:
     """The workflow's whole CPU time on BVA, against a sample of its fits in this one process."""
     _, corpus = load_corpus("bva")  # fills the cache, so that the run embeds nothing
     ours = run_workflow(folder, PAPER_STUDIES, jobs=8)
@@ -95,7 +98,7 @@ def study(folder):
     print(f"Rerun with nothing to do: {idle:.1f} s, {idle / bare:.1f} times Snakemake's bare {bare:.1f} s")
 
 
-def cores(folder):
+def cores(folder: Path) -> None:
     load_corpus("bva")
     settings = PAPER_STUDIES | {"single_split": True, "split": {"seeds": 1}}
     one, two = (run_workflow(folder / str(n), settings, jobs=n, cores=n) for n in (1, 2))
@@ -115,7 +118,7 @@ def cores(folder):
     )
 
 
-def embedding(folder):
+def embedding(folder: Path) -> None:
     sentences, (_, _, records) = load_corpus("bva")[0].text.drop_duplicates(), next(screening_splits())
     samples = [
         ("minilm", "sentences", sentences[::4].tolist()),

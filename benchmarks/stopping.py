@@ -1,9 +1,10 @@
 """A simulated curator reads from the top, passes the sheet back after each twentieth, and stops when allowed."""
 
-from common import rival, screening_splits, show  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import numpy as np
 import pandas as pd
+from common import rival, screening_splits, show
 
 from corpuscope.screening import measures
 from corpuscope.screening.ranking import Screen, rank_candidates, stopping_test
@@ -12,7 +13,7 @@ RECALL = CONFIDENCE = 0.95
 ROUNDS = 20
 
 
-def simulate(screen):
+def simulate(screen: Screen) -> tuple[np.ndarray, int, float]:
     ranker = screen.ranker("ensemble", 80)
     validation, decided = screen.validate(ranker, 0), {}
     while True:
@@ -24,7 +25,7 @@ def simulate(screen):
         decided |= dict(zip(rows, screen.included(rows), strict=True))
 
 
-def main():
+def main() -> None:
     runs, checks = [], []
     for file, _, records in screening_splits():
         ranked, read, p = simulate(Screen.of(records))

@@ -1,14 +1,17 @@
 """Finding wrong labels beside cleanlab, on the same embeddings."""
 
-from common import SHARED, load_corpus, rival, show  # isort: skip
+import one_thread  # noqa: F401  # isort: skip
 
 import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from common import SHARED, load_corpus, rival, show
 from sklearn.metrics import average_precision_score
 
+from corpuscope.audit.corpus import Corpus
 from corpuscope.audit.homogeneity import homogeneity
 from corpuscope.audit.studies.noise import confused_labels
 from corpuscope.audit.suspects import label_probabilities
@@ -16,7 +19,7 @@ from corpuscope.audit.suspects import label_probabilities
 NOISE, SEEDS = 0.1, 2
 
 
-def cases():
+def cases() -> Iterator[tuple[str, pd.DataFrame, Corpus, np.ndarray]]:
     """A name, the table, the corpus with its wrong labels, and which they are."""
     table, corpus = load_corpus("noisy_ag_news")
     source = pd.read_csv(SHARED / "labelled" / "noisy_ag_news.csv").iloc[table.id.astype(int) - 1]
@@ -33,7 +36,7 @@ def cases():
                 yield f"{name}, 10% {kind}", table, replace(corpus, labels=labels), wrong
 
 
-def main():
+def main() -> None:
     rows = []
     for name, table, corpus, wrong in cases():
         probability = label_probabilities(

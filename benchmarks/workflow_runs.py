@@ -1,13 +1,14 @@
 """Run the real workflow and measure it."""
 
-from common import ROOT, SHARED  # isort: skip
-
 import json
 import os
 import subprocess
 import sys
 import time
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from common import ROOT, SHARED
 
 
 class Cost(NamedTuple):
@@ -16,7 +17,7 @@ class Cost(NamedTuple):
     peak_mb: float  # of the largest single process
 
 
-def measured(command, folder, cores=None):
+def measured(command: list[Any], folder: Path, cores: int | None = None) -> Cost:
     """`cores` confines the command, Snakemake included, to that many of the machine's."""
     confine = cores and (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))
     with (folder / "benchmark.log").open("w") as log:
@@ -28,7 +29,7 @@ def measured(command, folder, cores=None):
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def run_workflow(folder, settings, *, jobs=2, cores=None):
+def run_workflow(folder: Path, settings: dict[str, Any], *, jobs: int = 2, cores: int | None = None) -> Cost:
     folder.mkdir(exist_ok=True)
     usual = {"datasets": [], "collections": [], "encoder": "minilm", "mirror": str(SHARED / "mirror")}
     (folder / "config.yaml").write_text(json.dumps(usual | settings))

@@ -6,7 +6,9 @@ Classes borrow each other's phrases on purpose, so that the curves have somethin
 
 import csv
 import random
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).parent
 NOTE = "synthetic and model-labelled"
@@ -111,7 +113,7 @@ SENTENCES = [
 ]
 
 
-def rulings(draw):
+def rulings(draw: random.Random) -> Iterator[dict[str, str]]:
     for number in range(1, 34):
         topics = draw.sample(TOPICS, 3)
         for label in [label for label, lengths in LENGTHS.items() for _ in range(draw.randint(*lengths))]:
@@ -125,10 +127,10 @@ def rulings(draw):
             yield {"document": f"synthetic-{number:02}", "text": text, "label": label if number <= 30 else ""}
 
 
-def trial(draw, number, year):
+def trial(draw: random.Random, number: int, year: int) -> dict[str, Any]:
     included, field, group = draw.random() < 0.2, draw.choice(FIELDS), draw.choice(GROUPS)
 
-    def subject():
+    def subject() -> str:
         return draw.choice(SUBJECTS[draw.random() < (0.55 if included else 0.15)].split("|"))
 
     title = f"{draw.choice(METHODS)} and {subject()} in {group} with {field}: {draw.choice(DESIGNS)}"
@@ -143,14 +145,14 @@ def trial(draw, number, year):
     }
 
 
-def write_csv(name, rows):
+def write_csv(name: str, rows: list[dict[str, Any]]) -> None:
     with (HERE / name).open("w", newline="", encoding="utf-8") as stream:
         writer = csv.DictWriter(stream, [*rows[0], "origin"], restval=NOTE, lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
 
 
-def ris(row):
+def ris(row: dict[str, Any]) -> str:
     tags = {
         "TY": "JOUR",
         "ID": row["id"],
@@ -162,7 +164,7 @@ def ris(row):
     return "".join(f"{tag}  - {value}\n" for tag, value in tags.items() if value) + "ER  - \n\n"
 
 
-def main():
+def main() -> None:
     draw = random.Random(0)
     write_csv("synthetic_rulings.csv", [{"id": number} | row for number, row in enumerate(rulings(draw), start=1)])
     past = [trial(draw, number, 2001 + number // 44) for number in range(700)]

@@ -31,15 +31,7 @@ Study = Literal[
 ]
 Ranker = Literal["ensemble", "hybrid", "svr", "logistic"]
 STUDIES: tuple[Study, ...] = get_args(Study)
-USUAL_STUDIES: tuple[Study, ...] = (
-    "size",
-    "split",
-    "noise",
-    "homogeneity",
-    "forecast",
-    "suspects",
-    "leakage",
-)
+OPTIONAL_STUDIES = ("size_sentences", "noise_confusion", "history")
 NEEDS: dict[Study, tuple[Study, ...]] = {
     "forecast": ("size",),
     "leakage": ("split",),
@@ -178,7 +170,9 @@ class Config(Section):
     datasets: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field(default=[])
     collections: Annotated[list[Name], Listed, AfterValidator(_distinct)] = Field(default=[])
     encoder: str = Field(default="guse", min_length=1)
-    studies: Annotated[list[Study], Listed] = Field(default=list(USUAL_STUDIES))
+    studies: Annotated[list[Study], Listed] = Field(
+        default=[study for study in STUDIES if study not in OPTIONAL_STUDIES]
+    )
     mirror: Location | None = None
     out: Location = Field(default=Path("results"), validate_default=True)
     downloads: Location = Field(default=Path("resources/downloads"), validate_default=True)

@@ -27,8 +27,10 @@ def lines(*rows):
 
 
 def test_spellings_of_a_label_merge_and_are_reported(write):
-    dataset = read(write("a.csv", "text;label\na;Facts\nb;facts \nc;Facts\nd;1\ne;1.0\nf;1.1\ng;1.10\nh;C#\n"))
-    assert dataset.counts == {"1": 2, "1.1": 1, "1.10": 1, "C#": 1, "Facts": 3}
+    dataset = read(
+        write("a.csv", "text;label\na;Facts\nb;facts \nc;Facts\nd;1\ne;1.0\nf;1.1\ng;1.10\nh;C#\ni;C#/.NET\n")
+    )
+    assert dataset.counts == {"1": 2, "1.1": 1, "1.10": 1, "C#": 1, "C#/.NET": 1, "Facts": 3}
     assert len(dataset.notes) == 2
 
 
@@ -127,6 +129,12 @@ def test_a_folder_of_documents(write):
         ("two:1", "two", "other", "A"),
     ]
     assert [row.text for row in dataset.pool] == ["no label"]
+
+
+def test_documents_named_one_by_one(write):
+    dataset = read(write("one.txt", "First.\tA\nSecond.\tA\n"), write("two.txt", "Third.\tB\n"))
+    assert (dataset.counts, dataset.documents) == ({"A": 2, "B": 1}, {"one", "two"})
+    assert read(write("table.txt", "text\tlabel\nFirst.\tA\n")).documents == set()
 
 
 def test_corrections_follow_their_text(write):

@@ -5,9 +5,12 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.iocontainers import InputFiles, OutputFiles, Wildcards
 from snakemake.settings.types import DeploymentMethod
 
 # In a clone, run the library that lies beside this workflow, installed or not.
@@ -23,24 +26,30 @@ from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import save_config
 
 
-def checked_run():
-    run = Run(parse_config(dict(config)))
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Snakemake shows its own kind of error without a traceback."""
+    try:
+        yield
+    except InputError as error:
+        raise WorkflowError(f"error: {error}") from None
+
+
+def claim_output_folder() -> None:
+    with plain_errors():
+        if folder.LOCK_IS_INHERITED not in os.environ:
+            folder.lock(RUN.config.out)
+    if not any(Path(file).resolve().parent == RUN.config.out for file in workflow.configfiles):
+        save_config(RUN)
+
+
+with plain_errors():
+    RUN = Run(parse_config(dict(config)))
     if workflow.is_main_process:
-        run.check()
-        if not workflow.output_settings.dryrun:
-            if folder.LOCK_IS_INHERITED not in os.environ:
-                folder.lock(run.config.out)
-            folder.forget_deleted(run.config.out)
-            if not any(Path(file).resolve().parent == run.config.out for file in workflow.configfiles):
-                save_config(run)
-            print(f"Output folder: {run.config.out}", file=sys.stderr)
-    return run
-
-
-try:
-    RUN = checked_run()
-except InputError as error:
-    raise WorkflowError(f"error: {error}") from None
+        RUN.check()
+if workflow.is_main_process and not workflow.output_settings.dryrun:
+    folder.forget_deleted(RUN.config.out)
+    print(f"Output folder: {RUN.config.out}", file=sys.stderr)
 
 OUT = Path(os.path.relpath(RUN.config.out))
 if re.search("[{}<>]", str(OUT)):
@@ -51,19 +60,19 @@ STUDIES = RUN.config.running
 WHOLE_RUN = "_run"  # stands for a data set's name where a stage serves them all
 
 
-def one_of(names):
+def one_of(names: Iterable[str]) -> str:
     return "|".join(re.escape(name) for name in names) or "(?!)"
 
 
-def recipe_file(name, stage):
+def recipe_file(name: str, stage: str) -> Path:
     return WORK / name / "recipes" / f"{stage}.{digest(recipes.recipe(RUN, name, stage))[:16]}.json"
 
 
-def recipe(stage):
+def recipe(stage: str) -> Callable[[Wildcards], Path]:
     return lambda wildcards: recipe_file(wildcards.get("name", WHOLE_RUN), stage)
 
 
-def command(wildcards, input, output, threads):
+def command(wildcards: Wildcards, input: InputFiles, output: OutputFiles, threads: int) -> str:
     """Run the script that the job's recipe names. The rest goes in on stdin, which has no length limit."""
     job = {
         "package": PACKAGE,
@@ -78,20 +87,20 @@ def command(wildcards, input, output, threads):
     return f"printf %s {shlex.quote(json.dumps(job, default=str))} | {shlex.join(launch)}"
 
 
-def grows(base, per_mb=0.0):
+def grows(base: float, per_mb: float = 0.0) -> Callable[..., int]:
     """A resource that follows the size of the job's input, and doubles with each retry."""
 
-    def amount(wildcards, input, attempt):
+    def amount(wildcards: Wildcards, input: InputFiles, attempt: int) -> int:
         megabytes = sum(os.path.getsize(file) for file in input if os.path.exists(file)) / 1e6
         return round((base + per_mb * megabytes) * 2 ** (attempt - 1))
 
     return amount
 
 
-def grows_with_files(base, per_mb):
+def grows_with_files(base: float, per_mb: float) -> Callable[..., int]:
     """The same for the stages that read the user's files, which are no inputs in Snakemake's sense."""
 
-    def amount(wildcards, attempt):
+    def amount(wildcards: Wildcards, attempt: int) -> int:
         files = [file for path in RUN.items[wildcards.name].files for file in (path, *path.rglob("*"))]
         return round((base + per_mb * sum(file.stat().st_size for file in files) / 1e6) * 2 ** (attempt - 1))
 

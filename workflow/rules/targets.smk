@@ -6,7 +6,7 @@ PAPER_RANKERS = ["svr", "logistic"]
 FIELDS = ["both", "titles"]
 
 
-def stages(name):
+def stages(name: str) -> list[str]:
     if name == WHOLE_RUN:
         wanted = {"fetch_model": RUN.needs_encoder, "report": True}
     elif name in RUN.datasets:
@@ -22,44 +22,42 @@ def stages(name):
     return [stage for stage, needed in wanted.items() if needed]
 
 
-def outputs(name, *of_stages):
+def outputs(name: str, *of_stages: str) -> list[str]:
     """The outputs of those of the stages that this data set goes through."""
     chosen = [stage for stage in of_stages if stage in stages(name)]
     return [str(file).replace("{name}", name) for stage in chosen for file in getattr(rules, stage).output]
 
 
-def results(*of_stages):
+def results(*of_stages: str) -> Callable[[Wildcards], list[str]]:
     return lambda wildcards: outputs(wildcards.name, *of_stages)
 
 
-def fits(wildcards):
+def fits(wildcards: Wildcards) -> list[Path]:
     return [
         WORK / wildcards.name / "fits" / f"{study}.{step}.{fold}.{repeat}.parquet"
         for study, step, fold, repeat in map(same_fit, RUN.trials(wildcards.name))
     ]
 
 
-def record_vectors(wildcards):
+def record_vectors(wildcards: Wildcards) -> list[Path]:
     return [WORK / wildcards.name / "records.vectors.parquet"] if RUN.ranks_with_encoder else []
 
 
-def report_parts(wildcards):
+def report_parts(wildcards: Wildcards) -> list[str]:
     parts = ("advise", "review", "rank", "export", "evaluate", "history", "draw")
     return [file for name in RUN.items for file in outputs(name, *parts)]
 
 
-def every_target(wildcards):
+def every_target(wildcards: Wildcards) -> list[Path | str]:
     """Snakemake makes a missing file only if something asks for it, so this asks for each recipe and result."""
     names = [*RUN.items, WHOLE_RUN]
     single_jobs = set(recipes.STAGES) - {"fit", "replay", "embed"}
-    try:
+    with plain_errors():
         every_recipe = [recipe_file(name, stage) for name in names for stage in stages(name)]
-    except InputError as error:
-        raise WorkflowError(f"error: {error}") from None
     return every_recipe + [file for name in names for file in outputs(name, *sorted(single_jobs))]
 
 
-def recipe_text(wildcards):
+def recipe_text(wildcards: Wildcards) -> str:
     return recipes.recipe(RUN, wildcards.name, wildcards.stage)
 
 

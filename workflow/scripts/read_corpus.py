@@ -12,6 +12,8 @@ from corpuscope.read.labelled.declared import read_declared
 from corpuscope.read.labelled.model import Example
 from corpuscope.write.csv_table import write_csv
 
+SHOWN_WARNINGS = 10  # in the report
+
 
 def main(job: Job) -> None:
     settings, entry = job.settings, DatasetEntry(**job.settings["entry"] | job.user_files())
@@ -24,6 +26,8 @@ def main(job: Job) -> None:
         paper_notes.append("No checksum is known for this term's file; it is pinned by its commit alone.")
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
+    if len(warnings) > SHOWN_WARNINGS:
+        warnings[SHOWN_WARNINGS:] = [f"{len(warnings) - SHOWN_WARNINGS:,} more were not applied; see read_corpus.log."]
     facts = {
         "classes": dataset.classes,
         "rows": len(corpus),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from corpuscope.errors import InputError
 from corpuscope.read.labelled import read_labelled
 from corpuscope.read.labelled.model import Choices, Dataset
 from corpuscope.read.records import read_record_files
@@ -21,7 +22,12 @@ def inspect(arguments: Namespace) -> None:
         facts = _record_facts(read_record_files(arguments.files, arguments.sheet))
     else:
         choices = Choices(arguments.text, arguments.label, arguments.document, arguments.id, arguments.sheet)
-        facts = dataset_facts(read_labelled(arguments.files, choices))
+        try:
+            facts = dataset_facts(read_labelled(arguments.files, choices))
+        except InputError as error:
+            if not _are_records(arguments):
+                raise
+            raise InputError(f"{error} For a bibliographic export, add --records.") from None
     if arguments.json:
         print(json.dumps(facts, indent=1))
         return
@@ -29,6 +35,13 @@ def inspect(arguments: Namespace) -> None:
     lines += [f"Note: {note}" for note in facts["notes"]]
     lines += [f"Skipped: {entry['file']}, {entry['place']}: {entry['reason']}" for entry in facts["skipped"]]
     print("\n".join(map(printable, lines)))
+
+
+def _are_records(arguments: Namespace) -> bool:
+    try:
+        return bool(read_record_files(arguments.files, arguments.sheet))
+    except InputError:
+        return False
 
 
 def printable(line: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from corpuscope.errors import InputError
 from corpuscope.read.labelled.model import Annotation, Dataset, Example, FileReading
-from corpuscope.read.labelled.spelling import label_key, natural_key, split_joined, unify
+from corpuscope.read.labelled.spelling import natural_key, split_joined, unify
 from corpuscope.read.limits import MAX_CLASSES, MAX_ROWS
 from corpuscope.read.source import Skipped
 from corpuscope.read.tables.table import too_many_rows
@@ -53,8 +53,8 @@ def consolidate(readings: list[FileReading]) -> Dataset:
 
 def _label_sets(name: str, annotations: list[Annotation]) -> tuple[dict[tuple[str, ...], frozenset[str]], list[str]]:
     written = Counter(annotation.labels for annotation in annotations)
-    keys = {label_key(label) for labels in written for label in labels}
-    parts = {labels: [part for label in labels for part in split_joined(label, keys)] for labels in written}
+    joined = split_joined({label for labels in written for label in labels})
+    parts = {labels: [part for label in labels for part in joined[label]] for labels in written}
     counts: Counter[str] = Counter()
     for labels, count in written.items():
         counts.update(dict.fromkeys(parts[labels], count))

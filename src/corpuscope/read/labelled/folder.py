@@ -8,6 +8,7 @@ from corpuscope.read.labelled.columns import USUAL_NAMES
 from corpuscope.read.labelled.model import Annotation, FileReading
 from corpuscope.read.limits import MAX_FIELD_CHARACTERS
 from corpuscope.read.source import Skipped, SourceFile
+from corpuscope.read.tables import is_binary_table
 from corpuscope.read.tables.table import column_key, field_too_long
 
 SUFFIXES = (".txt", ".tsv", ".tab", "")
@@ -39,6 +40,18 @@ def read_documents(name: str, sources: list[SourceFile]) -> FileReading:
     return reading
 
 
+def is_headerless_document(source: SourceFile) -> bool:
+    """A document named by itself, as by `docs/*.txt`. No header ends in a value that recurs as a label."""
+    if not source.name.lower().endswith(".txt") or is_binary_table(source):
+        return False
+    first, *others = (line.rstrip().split("\t") for line in source.text.split("\n") if line.strip())
+    return len(first) == 2 and not _is_header(*first) and any(cells[1:] == first[1:] for cells in others)
+
+
+def _is_header(text: str, label: str) -> bool:
+    return column_key(text) in USUAL_NAMES["text"][0] and column_key(label) in USUAL_NAMES["label"][0]
+
+
 def _is_document(name: str) -> bool:
     path = PurePosixPath(name.lower())
     return path.suffix in SUFFIXES and path.stem not in ("readme", "license", "licence")
@@ -52,7 +65,7 @@ def _read_lines(reading: FileReading, source: SourceFile, document: str) -> None
         text, tab, label = (part.strip(" ") for part in line.rstrip().rpartition("\t"))
         if not tab:
             text, label = label, ""
-        if number == 1 and column_key(text) in USUAL_NAMES["text"][0] and column_key(label) in USUAL_NAMES["label"][0]:
+        if number == 1 and _is_header(text, label):
             reading.skipped.append(Skipped(source.name, place, "a header"))
             continue
         id, labels = f"{document}:{number}", (label.strip(),) if label else ()

@@ -19,15 +19,22 @@ def natural_key(text: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]{1,18})", text))]
 
 
-def split_joined(label: str, keys: Collection[str]) -> list[str]:
-    """Split `a#b` or `a; b` where the parts are labels in their own right. `C#` stays whole."""
-    for separator in "#;|,":
-        parts = [part.strip() for part in label.split(separator)]
-        if len(parts) > 1 and all(parts) and label_key(label) != label_key(parts[0]):
-            known = [label_key(part) in keys for part in parts]
-            if all(known) or (separator == "#" and " #" not in label and not parts[-1].isdigit()):
-                return parts
-    return [label]
+def split_joined(labels: Collection[str]) -> dict[str, list[str]]:
+    """The parts of each label, such as `a#b` or `a; b`, where other labels show that it is a join. `C#` stays whole."""
+    keys = {label_key(label) for label in labels}
+    # doccano joins with #, and a class may never stand alone.
+    uses = Counter(part.strip() for key in keys if all(key.split("#")) for part in set(key.split("#")))
+
+    def parts_of(label: str) -> list[str]:
+        for separator in "#;|,":
+            parts = [part.strip() for part in label.split(separator)]
+            if len(parts) > 1 and all(parts) and label_key(label) != label_key(parts[0]):
+                shared = separator == "#" and not parts[-1].isdigit() and any(uses[label_key(p)] > 1 for p in parts)
+                if shared or all(label_key(part) in keys for part in parts):
+                    return parts
+        return [label]
+
+    return {label: parts_of(label) for label in labels}
 
 
 def unify(counts: Counter[str]) -> tuple[dict[str, str], list[str]]:
