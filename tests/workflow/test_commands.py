@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -85,3 +86,13 @@ def test_a_reduced_study_on_real_bva(tmp_path):
     assert bva["classes"].set_index("label").homogeneity[["Finding", "Reasoning"]].tolist() == pytest.approx(
         [0.51, 0.31], abs=0.01
     )
+
+
+def test_a_format_1_project_reruns_with_every_column_it_had(tmp_path):
+    stored = ROOT / "tests/fixtures/format_1"
+    corpuscope("run", cwd=shutil.copytree(stored, tmp_path / "project", ignore=shutil.ignore_patterns("results")))
+    before, now = load_run(stored / "results"), load_run(tmp_path / "project/results")
+    for name, tables in before.tables.items():
+        for table, frame in tables.items():
+            assert set(frame) <= set(now[name][table])
+    assert now.summary["datasets"]["rulings"]["corrected"] == 3

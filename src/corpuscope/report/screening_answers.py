@@ -39,6 +39,11 @@ def _what_to_read(facts: Facts, records_per_hour: float) -> Answer:
         f"That sets {count(counts['set_aside'], 'record')} aside, about "
         f"{counts['set_aside'] / records_per_hour:.1f} hours of reading."
     )
+    if facts["background"] or not facts["cutoffs"]["bounded"]:
+        headline = headline.replace("Read", "Start with", 1)
+        detail = (
+            f"This history cannot show that the other {counts['set_aside']:,} are safe to skip. Use the stopping test."
+        )
     return Answer(question, headline if counts["to_read"] else "You are past the cut-off.", detail, "reading")
 
 

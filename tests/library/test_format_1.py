@@ -1,0 +1,58 @@
+"""What users stored with format 1 still opens, whole. The fixtures are never edited."""
+
+import shutil
+
+import numpy as np
+import pytest
+import yaml
+from support import ROOT
+
+import corpuscope
+from corpuscope.config import parse_config
+from corpuscope.encoders.embed import embed
+from corpuscope.plan.run import Run
+from corpuscope.read.labelled.declared import read_declared
+from corpuscope.screening.batch import read_batch
+
+STORED = ROOT / "tests" / "fixtures" / "format_1"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "project"))
+    run = Run(parse_config(yaml.safe_load((STORED / "config.yaml").read_text())))
+    run.check()
+    return run
+
+
+def test_corrections_saved_by_libreoffice(run):
+    _, corrections, warnings = read_declared(run.datasets["rulings"].entry)
+    assert (len(corrections), warnings) == (3, [])
+
+
+def test_decisions(run):
+    entry = run.collections["trials"].entry
+    decisions, _ = read_batch(entry.decisions, corpuscope.read_records(entry.candidates))
+    assert list(decisions.values()) == [True, True, False, False]
+
+
+def test_the_vector_cache(run, tmp_path):
+    texts = corpuscope.read_dataset("synthetic_rulings.csv").text.tolist()
+    cached = embed(texts, run.encoder, run.cache)
+    assert cached.new == 0
+    np.testing.assert_allclose(cached.vectors, embed(texts, run.encoder, tmp_path / "empty").vectors, atol=1e-6)
+
+
+def test_results():
+    results = corpuscope.load_run(STORED / "results")
+    loaded = {f"{name}/{table}.csv" for name, tables in results.tables.items() for table in tables}
+    assert loaded == {file.relative_to(STORED / "results").as_posix() for file in STORED.glob("results/*/*.csv")}
+    assert (len(results["rulings"]["suspects"]), len(results["trials"]["ranked"])) == (120, 12)
+    split = results["rulings"]["overall"].query("study == 'split'")
+    assert split.weighted_f1.mean() == pytest.approx(results.summary["datasets"]["rulings"]["trust"]["f1"])
+
+
+def test_the_public_names():
+    assert all(
+        hasattr(corpuscope, name) for name in ("InputError", "Results", "load_run", "read_dataset", "read_records")
+    )
