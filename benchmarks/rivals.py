@@ -28,9 +28,8 @@ def cleanlab_quality(vectors: str, labels: list[int]) -> list[float]:
     from sklearn.model_selection import cross_val_predict
 
     model = LogisticRegression(max_iter=300)
-    return get_label_quality_scores(
-        labels, cross_val_predict(model, np.load(vectors), labels, method="predict_proba")
-    ).tolist()
+    probabilities = cross_val_predict(model, np.load(vectors), labels, method="predict_proba")
+    return get_label_quality_scores(np.array(labels), probabilities).tolist()
 
 
 def bib_dedupe_groups(file: str) -> list[list[str]]:

@@ -90,6 +90,14 @@ def test_the_interval_for_f1_respects_documents():
     assert "low" not in trust.trust(*simulated_split(random, 6)[:2], 2)
 
 
+def test_the_interval_widens_when_whole_folds_differ():
+    fits, corpus, _ = simulated_split(np.random.default_rng(0), 100)
+    fits[0] = fits[0]._replace(predicted=1 - fits[0].predicted)  # one training run went wrong
+    found = trust.trust(fits, corpus, 2)
+    by_fold = [f1_score(corpus.label[fit.rows], fit.predicted, average="weighted") for fit in fits]
+    assert found["high"] - found["f1"] == pytest.approx(stats.t(99).ppf(0.975) * stats.sem(by_fold))
+
+
 def test_the_detectable_difference_has_its_stated_power():
     random = np.random.default_rng(0)
     found = pd.DataFrame(trust.trust(*simulated_split(random, 200, seeds=2)[:2], 2) for _ in range(20))
