@@ -2,7 +2,6 @@
 # The pins are those of requirements.txt, so that both environments give the same numbers.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
