@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from common import load_corpus, rival, screening_splits
-from workflow_runs import measured, run_workflow
+from workflow_runs import Cost, measured, run_workflow
 
 import corpuscope
 from corpuscope.audit.corpus import Corpus
@@ -74,7 +74,7 @@ def step(folder: Path) -> None:
 def study(folder: Path) -> None:
     """The workflow's whole CPU time on BVA, against a sample of its fits in this one process."""
     _, corpus = load_corpus("bva")  # fills the cache, so that the run embeds nothing
-    ours = run_workflow(folder, PAPER_STUDIES, jobs=8)
+    ours = run_workflow(folder, PAPER_STUDIES, jobs=8, cores=2)
     trials = list(dict.fromkeys(map(same_fit, Run(parse_config(PAPER_STUDIES)).trials("bva"))))
     sample, start = trials[SAMPLE_EVERY // 2 :: SAMPLE_EVERY], time.process_time()
     for trial in sample:
@@ -95,26 +95,18 @@ def study(folder: Path) -> None:
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
     bare = min(measured([sys.executable, "-m", "snakemake", "--cores", "1"], folder).seconds for _ in range(3))
     idle = min(run_workflow(folder, PAPER_STUDIES).seconds for _ in range(3))
-    print(f"Rerun with nothing to do: {idle:.1f} s, {idle / bare:.1f} times Snakemake's bare {bare:.1f} s")
+    print(f"Rerun with nothing to do: {idle:.1f} s, {idle / bare:.1f} times Snakemake's bare {bare:.1f} s", flush=True)
+    cores(folder, ours)
 
 
-def cores(folder: Path) -> None:
-    load_corpus("bva")
-    settings = PAPER_STUDIES | {"single_split": True, "split": {"seeds": 1}}
-    one, two = (run_workflow(folder / str(n), settings, jobs=n, cores=n) for n in (1, 2))
-    same = all(
-        corpuscope.load_run(folder / "1/results")["bva"][table].equals(
-            corpuscope.load_run(folder / "2/results")["bva"][table]
-        )
-        for table in ("overall", "scores")
-    )
+def cores(folder: Path, on_two: Cost) -> None:
+    """The same study on one core, beside the run in `folder` that had eight jobs on two."""
+    on_one = run_workflow(folder / "one", PAPER_STUDIES, jobs=1, cores=1)
+    first, second = (corpuscope.load_run(run / "results")["bva"]["scores"] for run in (folder, folder / "one"))
+    print(f"Cores: one {on_one.seconds:.0f} s, two {on_two.seconds:.0f} s; same scores: {first.equals(second)}")
     print(
-        f"Cores: one {one.seconds:.0f} s, two {two.seconds:.0f} s, "
-        f"{one.seconds / two.seconds:.2f} times as fast; same scores: {same}"
-    )
-    print(
-        f"  CPU time {one.cpu_seconds:.0f} s and {two.cpu_seconds:.0f} s; "
-        f"{two.cpu_seconds / two.seconds:.2f} cores kept busy"
+        f"  {on_one.seconds / on_two.seconds:.2f} times as fast, for "
+        f"{on_two.cpu_seconds / on_one.cpu_seconds:.2f} times the CPU"
     )
 
 
@@ -144,7 +136,7 @@ def embedding(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in (step, embedding, study, cores):
+    for part in (step, embedding, study):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as temporary:
                 part(Path(temporary))
