@@ -1,4 +1,4 @@
-# The run that benchmarks/forecast.py reads. Seed 1, since the forecast's priors were chosen on seed 0.
+# The run that benchmarks/forecast.py reads.
 #   corpuscope run --configfile benchmarks/labelled.yaml
 datasets: [prodigy_github_docs, noisy_ag_news, csabstruct, banking77, marro_uk, bva, isc]
 collections: []

@@ -1,7 +1,7 @@
 """A Bayesian power law for a learning curve.
 
-With r = n / N for the largest count N, the curve is `level + slope * (1 - r**-c) / c`: the usual
-`a - b * n**-c`, written so that `slope` is today's gain per unit of log size. Small training sets are
+With r = n / N for the largest count N, the curve is `level + gain * (1 - r**-c)`: the usual
+`a - b * n**-c`, written so that `gain` is what unlimited data would add. Small training sets are
 noisier and get less weight. Neighbouring points share most of their training data, so part of the noise
 is correlated. The exponent and the two noise scales are averaged over a grid.
 """
@@ -15,13 +15,12 @@ from scipy.special import ndtr, softmax
 MIN_POINTS = 4
 LEVEL = 0.9
 SMALLEST_RATIO = 1 / 20  # earlier points say little about the next doubling
-EXPONENTS = (0.05, 0.2, 0.35, 0.5, 0.7)
+EXPONENTS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
 NOISE_SCALES = np.geomspace(0.001, 0.15, 8)
 NOISE_DECAY = 0.5
 CORRELATION_LENGTH = 1.0  # in log size
-# The prior on the slope scales with the room left to improve. A class that is never predicted can stay at 0.
-SLOPE_MEAN = 0.07
-SLOPE_SDS = (0.12, 0.4)  # the second lets a steep, young curve speak for itself
+# The prior on the gain, as a share of the room left to improve. It makes a steep curve near the top level off.
+GAIN_MEAN, GAIN_SD = 0.3, 0.3
 
 
 class Band(NamedTuple):
@@ -48,15 +47,15 @@ def extrapolate(sizes: np.ndarray, scores: np.ndarray, ahead: np.ndarray) -> Ban
 def _priors(ratios: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A mean (models, points) and a covariance (models, points, points) for each cell of the grid."""
     level = float(np.mean(scores[-2:]))
-    room = min(1 - level, 4 * level) + 0.02
+    room = min(1 - level, 4 * level) + 0.02  # a class that is never predicted can stay at 0
     scale = np.minimum(ratios, 1) ** -NOISE_DECAY
     apart = np.abs(np.subtract.outer(np.log(ratios), np.log(ratios)))
     drift, jitter = np.outer(scale, scale) * np.exp(-apart / CORRELATION_LENGTH), np.diag(scale**2)
     means, covariances = [], []
-    for exponent, slope_sd, drifting, jittering in product(EXPONENTS, SLOPE_SDS, NOISE_SCALES, NOISE_SCALES):
-        shape = (1 - ratios**-exponent) / exponent
-        means.append(level + SLOPE_MEAN * room * shape)
-        trend = 1 + (slope_sd * room) ** 2 * np.outer(shape, shape)
+    for exponent, drifting, jittering in product(EXPONENTS, NOISE_SCALES, NOISE_SCALES):
+        shape = room * (1 - ratios**-exponent)
+        means.append(level + GAIN_MEAN * shape)
+        trend = 1 + GAIN_SD**2 * np.outer(shape, shape)
         covariances.append(trend + drifting**2 * drift + jittering**2 * jitter)
     return np.array(means), np.array(covariances)
 
