@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import SHARED, screening_splits
-from workflow_runs import run_workflow
+from common import SHARED, screening_splits, show
+from workflow_runs import run_workflow, used_and_asked
 
 from corpuscope import store
 from corpuscope.screening.rankers.base import Ranker, Texts
@@ -58,6 +58,7 @@ def audit(folder: Path) -> None:
             f"largest job {costs[-1].peak_mb:.0f} MB"
         )
     print(f"  {costs[1].cpu_seconds / costs[0].cpu_seconds:.1f} times the CPU for 10 times the rows")
+    show("Jobs at 100,000 rows", used_and_asked(folder / "100000"))
 
 
 def screening(folder: Path) -> None:
@@ -83,6 +84,8 @@ def screening(folder: Path) -> None:
     cost = run_workflow(folder, {"collections": ["large"], "catalogue": {"collections": {"large": entry}}})
     kept = len(store.read_frame(folder / "results/_work/large/ranking.parquet")[0])
     print(f"Whole screening, {kept:,} ranked: {cost.seconds:.0f} s, largest job {cost.peak_mb:.0f} MB")
+
+    show("Jobs", used_and_asked(folder))
 
     def seconds(make_ranker: Callable[[Texts], Ranker], rows: int) -> float:
         start = time.perf_counter()

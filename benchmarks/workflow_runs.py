@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 from common import ROOT, SHARED
 
 
@@ -35,3 +37,15 @@ def run_workflow(folder: Path, settings: dict[str, Any], *, jobs: int = 2, cores
     (folder / "config.yaml").write_text(json.dumps(usual | settings))
     command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--configfile", "config.yaml"]
     return measured([*command, "--cores", str(jobs)], folder, cores)
+
+
+def used_and_asked(folder: Path) -> pd.DataFrame:
+    """For each rule's largest job in the last run: what it used, and what it would ask Slurm for."""
+    rows = []
+    for rule, job in re.findall(r"rule (\w+):\n((?:    .*\n)+)", (folder / "benchmark.log").read_text()):
+        if rule not in ("all", "recipe"):
+            log = (folder / re.search(r"log: (.*)", job)[1]).read_text()
+            used = re.search(r"Used (\S+) CPU s and (\d+) MB", log).groups()
+            asked = (re.search(rf"{name}=(\d+)", job)[1] for name in ("runtime", "mem_mb"))
+            rows.append((rule, *map(float, (*used, *asked))))
+    return pd.DataFrame(rows, columns=["rule", "CPU s", "MB", "minutes asked", "MB asked"]).groupby("rule").max()

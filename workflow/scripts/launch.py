@@ -9,6 +9,7 @@ import importlib
 import importlib.util
 import json
 import os
+import resource
 import sys
 import traceback
 from contextlib import suppress
@@ -83,6 +84,9 @@ def main() -> int:
     use_package(Path(described["package"]))
     if problem := run(described):
         print(f"error: {problem}", file=sys.stderr)
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    peak_mb = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"Used {usage.ru_utime + usage.ru_stime:.1f} CPU s and {peak_mb:.0f} MB.", file=sys.stderr)
     return int(problem is not None)
 
 

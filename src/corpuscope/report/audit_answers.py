@@ -6,6 +6,7 @@ from corpuscope.audit.classes import COLLECT, ENOUGH, REVIEW, UNKNOWN
 from corpuscope.report.words import Answer, count, series
 
 Facts = dict[str, Any]
+SLOW_GAIN = 0.02  # in F1, for twice the data
 FIRST_REVIEW = 100  # rows; about an hour's reading
 
 
@@ -32,8 +33,9 @@ def _more_data(facts: Facts) -> Answer:
             "size",
         )
     doubled = outlook["doubled"]
+    pace = ", though slowly," if doubled["f1"] - outlook["now"] < SLOW_GAIN else ""
     headline = {
-        "rising": f"Yes. The score is still rising with more {unit}.",
+        "rising": f"Yes. The score is still rising{pace} with more {unit}.",
         "flat": f"No. More {unit} of the same kind would add little.",
         "unclear": "Perhaps. The gain could be useful, or nothing.",
         "erratic": "It cannot be told: the forecast failed its own test.",
