@@ -49,12 +49,20 @@ def test_errata_and_further_parts_stay(record, first, second):
     assert not merged(replace(record, title=first), replace(record, title=second))
 
 
+def test_one_erratum_from_two_databases_is_merged():
+    hyphenated = TITLE.replace("reminders", "re-minders")
+    cited = replace(ARTICLE, title=f"{TITLE} (vol 7, pg 101, 2020)", pages="616")
+    assert merged(cited, replace(cited, title=f"Erratum: {hyphenated} (Nature Reviews (M"))
+
+
 def test_like_titles_of_different_studies_stay():
     assert not merged(BARE, replace(BARE, title=TITLE.replace("male", "female")))
     assert not merged(replace(BARE, doi="10.1000/a"), replace(BARE, doi="10.1000/b"))
     assert not merged(replace(BARE, title="Editorial"), replace(BARE, title="Editorial"))
     assert not merged(ARTICLE, replace(ARTICLE, journal="Congress Abstracts", volume="31", pages="S4"))
     assert not merged(ARTICLE, replace(ARTICLE, issue="9", pages="880"))
+    reply = replace(ARTICLE, title=f"Response to: {TITLE}", pages="")
+    assert not merged(reply, replace(reply, title="Response to: Dialysis in older adults"))
     supplement = replace(BARE, doi="10.1000/supplement")
     assert not merged(supplement, replace(supplement, title="Another abstract from the same meeting"))
 

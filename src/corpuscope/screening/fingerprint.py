@@ -14,7 +14,9 @@ _NOTICES = re.compile(
 )
 # Web of Science and Embase mark an erratum by citing the article after its title.
 _CITED_ARTICLE = re.compile(r"\s*\((?:vol\.? \d+, pg?\.? |[^()]+ \(\d{4}\) \d+).*")
-_ORIGINAL_TITLE = re.compile(r"\s*(?:<original>|\bto: ).*")
+# Databases mark one erratum in different ways, so the mark is no part of the title.
+_NOTICE_MARK = re.compile(r"^\W*(?:erratum|corrigendum|correction)(?: to)?\s*:(?=\W*\w)")
+_ORIGINAL_TITLE = re.compile(r"\s*<original>.*|(?<=[\].])\s+to: .*")
 # What databases append to a title: "[Review] [45 refs]", "[German]", "[Erratum appears in ...]".
 _TRAILING_NOTE = re.compile(
     r"(?<=\S)[\s.]*\[(?!\s*(?:erratum|correction|corrigendum|reply|part \w+)\s*\])[^\[\]]*\]?[\s.]*$"
@@ -81,7 +83,7 @@ def _last_page(pages: str) -> str:
 
 def fingerprint(record: Record) -> Fingerprint:
     title, cites_article = _CITED_ARTICLE.subn("", _bare_title(record.title))
-    words = [_ROMAN.get(word) or _COUNTING.get(word) or word for word in _words(title)]
+    words = [_ROMAN.get(word) or _COUNTING.get(word) or word for word in _words(_NOTICE_MARK.sub("", title))]
     authors = [name for name in re.split(r";| and ", _fold(record.authors[:400])) if name.strip()]
     surnames = [max(_words(name.partition(",")[0]), key=len, default="") for name in authors]
     return Fingerprint(

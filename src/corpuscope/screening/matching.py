@@ -4,6 +4,8 @@ A wrong merge hides a study from the curator, while a missed one costs a minute.
 two records differ (an erratum, another part, another DOI, another place in print) outweighs a like title.
 """
 
+from itertools import pairwise
+
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
@@ -124,7 +126,14 @@ def _years_apart(a: Fingerprint, b: Fingerprint) -> int:
 
 def _one_word_swapped(a: Fingerprint, b: Fingerprint) -> bool:
     """`in rats` against `in mice`, `male` against `female`: words that are no respelling of each other."""
-    own_a, own_b = ("".join(w for w in one.words if w not in other.words) for one, other in ((a, b), (b, a)))
+    own_a, own_b = _own_words(a, b), _own_words(b, a)
     if a.title == b.title or min(len(own_a), len(own_b)) == 0:
         return False
     return Levenshtein.distance(own_a, own_b) > 1 + len(own_a) // 15 or min(len(own_a), len(own_b)) == 1
+
+
+def _own_words(one: Fingerprint, other: Fingerprint) -> str:
+    """Those that the other title lacks. `subgroup` and `sub-group` count as shared."""
+    halves = (half for pair in pairwise(one.words) if "".join(pair) in other.words for half in pair)
+    shared = {*other.words, *map("".join, pairwise(other.words)), *halves}
+    return "".join(word for word in one.words if word not in shared)
