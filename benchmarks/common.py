@@ -36,7 +36,8 @@ def rival(name: str, calls: list[Any]) -> list[Any]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "calls.json")
         file.write_text(json.dumps(calls, default=str))
-        subprocess.run([python, ROOT / "benchmarks" / "rivals.py", name, file], check=True, stdout=subprocess.DEVNULL)
+        command = [python.absolute(), ROOT / "benchmarks" / "rivals.py", name, file]
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)  # ASReview leaves a cache file
         return json.loads(file.read_text())
 
 

@@ -14,7 +14,7 @@ from corpuscope.screening.cutoffs import inclusions_needed, place_cutoffs
 from corpuscope.screening.evaluation import evaluate
 from corpuscope.screening.history import history_study, with_errors
 from corpuscope.screening.rankers import RANKERS, paper
-from corpuscope.screening.ranking import Screen, rank_candidates
+from corpuscope.screening.ranking import Screen, in_reading_order, rank_candidates, reached
 from corpuscope.screening.removal import remove_duplicates
 from corpuscope.terms import Terms, Tfidf
 
@@ -165,7 +165,18 @@ def test_decided_records_come_first_and_teach_the_ranker(replay):
     after = ranked(replay, decided=decided)
     assert after.row[:40].tolist() == list(decided)
     assert after.probability[40:].is_monotonic_decreasing
-    assert after.probability[:40].mean() < before.probability[:40].mean() / 2
+    assert (after.probability[:40].to_numpy() < before.probability[:40].to_numpy()[::-1]).all()
+
+
+def test_skipped_records_stay_above_the_last_decision(replay):
+    before = ranked(replay)
+    ids = before.id.tolist()
+    learned = ranked(replay, decided=dict.fromkeys(before.row[[0, 3]], False))
+    after = in_reading_order(learned, [ids[0], ids[90], None, ids[3]])
+    assert after.id[:4].tolist() == [ids[0], ids[90], learned.id[2], ids[3]]
+    assert (reached(after), after.decision[:4].tolist()) == (4, ["exclude", "", "", "exclude"])
+    assert sorted(after.id) == sorted(ids)
+    assert after.probability[4:].is_monotonic_decreasing
 
 
 def test_more_history_and_fewer_errors_save_more_work(replay):
@@ -193,11 +204,14 @@ def test_bad_histories_name_the_file_and_the_record(write):
 def test_decisions_are_read_in_rank_order(write):
     candidates = pd.DataFrame({"id": ["007", "b", "c"], "title": ["=First", "Second", "Third"]})
 
-    def read(rows):
-        return read_batch([write("sheet.csv", "rank,id,title,decision\n" + rows)], candidates)
+    def read(*sheets):
+        files = [write(f"{n}.csv", "rank,id,title,decision\n" + rows) for n, rows in enumerate(sheets)]
+        return read_batch(files, candidates)
 
-    decisions, notes = read("2,b,Second,no\n1,7,'=First,include\n3,c,Third,\n")
-    assert (list(decisions.items()), notes) == ([("007", True), ("b", False)], [])
-    assert "1 records above the last decision" in read("1,b,Second,\n2,c,Third,1\n")[1][0]
+    assert read("2,b,Second,no\n1,7,'=First,include\n3,c,Third,\n") == ({"007": True, "b": False}, ["007", "b"])
+    assert read("1,b,Second,\n2,c,Third,1\n") == ({"c": True}, ["b", "c"])
+    assert read("2,c,Third,1\n") == ({"c": True}, [None, "c"])
+    assert read("2,c,Third,1\n", "1,b,Second,0\n")[1] == ["b", "c"]  # two curators share one sheet
+    assert read("1,c,Third,1\n", "1,b,Second,0\n")[1] == ["c", "b"]
     with pytest.raises(InputError, match=r"line 2 .*no single candidate"):
         read("1,b,Another search,yes\n")

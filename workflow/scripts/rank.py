@@ -6,26 +6,27 @@ from corpuscope.job import Job
 from corpuscope.screening import measures
 from corpuscope.screening.batch import read_batch
 from corpuscope.screening.counts import prisma_counts, second_look
-from corpuscope.screening.ranking import Screen, how_far, rank_candidates, stopping_test
+from corpuscope.screening.ranking import Screen, how_far, in_reading_order, rank_candidates, reached, stopping_test
 from corpuscope.write.csv_table import write_csv
 
 
 def main(job: Job) -> None:
     settings, screen = job.settings, Screen.load(job.input.records, job.input.vectors)
     target = {"recall": settings["recall"], "confidence": settings["confidence"]}
-    decisions, gaps = read_batch(job.user_files().get("decisions", []), screen.records.iloc[screen.candidates])
+    decisions, order = read_batch(job.user_files().get("decisions", []), screen.records.iloc[screen.candidates])
     row_of = {id: row for row, id in enumerate(screen.records.id)}
 
     ranker = screen.ranker(settings["ranker"], settings["positive_weight"])
     validation = screen.validate(ranker, settings["seed"])
-    ranking = rank_candidates(screen, ranker, validation, {row_of[id]: included for id, included in decisions.items()})
+    decided = {row_of[id]: included for id, included in decisions.items()}
+    ranking = in_reading_order(rank_candidates(screen, ranker, validation, decided), order)
+    skipped = reached(ranking) - len(decisions)
     cutoffs = how_far(screen, ranking, validation, **target)
     ranking["screen"] = ranking["rank"] <= cutoffs[settings["cutoff"]]
 
     statuses, facts = store.read_table(job.input.records, ["role", "status"])
     counts, included = prisma_counts(statuses.to_pandas(), ranking), screen.included(screen.history)
     past = measures.in_ranked_order(included, -validation.share_read)
-    facts["notes"] += gaps
     facts["inputs"] += job.confirmed_checksums()
     facts |= target | {
         "kind": "screening",
@@ -37,8 +38,8 @@ def main(job: Job) -> None:
         "ranked": len(ranking),
         "without_abstract": (~ranking.has_abstract).sum(),
         "cutoffs": cutoffs | {"chosen": settings["cutoff"]},
-        "decided": {"records": len(decisions), "included": sum(decisions.values())},
-        "stopping": stopping_test(ranking, **target) if decisions and not gaps else None,
+        "decided": {"records": len(decisions), "included": sum(decisions.values()), "skipped": skipped},
+        "stopping": stopping_test(ranking, **target) if decisions and not skipped else None,
     }
     write_csv(job.output.counts, pd.DataFrame(counts.items(), columns=["step", "records"]))
     write_csv(

@@ -33,8 +33,9 @@ def _what_to_read(facts: Facts, records_per_hour: float) -> Answer:
             "Your decisions pass the stopping test.",
             "reading",
         )
-    first, sheet = facts["decided"]["records"] + 1, facts["sheets"]["ranked"]
-    headline = f"Read ranks {first:,} to {first + counts['to_read'] - 1:,} of {sheet}."
+    decided, sheet = facts["decided"], facts["sheets"]["ranked"]
+    start = "the blank rows down to rank" if decided["skipped"] else f"ranks {decided['records'] + 1:,} to"
+    headline = f"Read {start} {decided['records'] + counts['to_read']:,} of {sheet}."
     detail = (
         f"That sets {count(counts['set_aside'], 'record')} aside, about "
         f"{counts['set_aside'] / records_per_hour:.1f} hours of reading."
@@ -75,8 +76,8 @@ def _may_stop(facts: Facts) -> Answer:
     if not test:
         return Answer(
             question,
-            "It cannot be told: some records were skipped.",
-            "Decide every record above your last one.",
+            f"It cannot be told: you skipped {count(decided['skipped'], 'record')}.",
+            "The test assumes reading from the top. Decide every blank row above your last decision.",
             "reading",
         )
     progress = (

@@ -16,31 +16,48 @@ from corpuscope.spreadsheet_text import comparable, unguard
 COLUMNS = ("rank", "id", "title", "decision")
 
 
-def read_batch(paths: Sequence[Path], candidates: pd.DataFrame) -> tuple[dict[str, bool], list[str]]:
-    """Decisions by id in reading order, which is the order of the files and then of the ranks; and notes."""
+def read_batch(paths: Sequence[Path], candidates: pd.DataFrame) -> tuple[dict[str, bool], list[str | None]]:
+    """Decisions by id, and the ids in reading order: by file and then by rank, down to the last decision.
+
+    The order includes the records that were skipped, with None for one whose row has been deleted.
+    """
     by_title = defaultdict(list)
     for id, title in zip(candidates.id, candidates.title, strict=True):
         by_title[comparable(title)].append(id)
     decisions: dict[str, bool] = {}
-    notes = []
+    order: list[str | None] = []
     for source in open_all(list(paths)):
-        table, waiting, passed_over = read_table(source, COLUMNS), 0, 0
-        for where, row in _in_rank_order(table):
-            decision = parse_decision(row["decision"], where)
+        ranks: dict[str, int] = {}
+        for where, row in _in_rank_order(read_table(source, COLUMNS)):
+            id, decision = _identify(row, by_title), parse_decision(row["decision"], where)
+            if id is not None:
+                ranks.setdefault(id, min(int(row["rank"]), len(candidates)))
             if decision is None:
-                waiting += 1
                 continue
-            passed_over, id = waiting, _identify(row, by_title, where)
+            if id is None:
+                raise InputError(
+                    f"{where}: no single candidate has this id and title. Use a sheet ranked from these files."
+                )
             if decisions.setdefault(id, decision) != decision:
                 raise InputError(f"{where}: both included and excluded in the decisions. Correct one of them.")
-        if passed_over:
-            notes.append(
-                f"{table.name}: {passed_over:,} records above the last decision have none. The stopping test "
-                "assumes reading from the top, so it is not applied until they are decided."
-            )
+        order = _extended(order, ranks, decisions)
     if paths and not decisions:
         raise InputError(f"{paths[0].name}: the `decision` column is empty. Enter decisions and save the file.")
-    return decisions, notes
+    return decisions, order
+
+
+def _extended(order: list[str | None], ranks: dict[str, int], decisions: dict[str, bool]) -> list[str | None]:
+    """Add one sheet's new records. Each takes the place of its rank if that is free, or else the next one."""
+    placed, order = set(order), list(order)
+    last = max((rank for id, rank in ranks.items() if id in decisions and id not in placed), default=0)
+    for id, rank in ranks.items():
+        if id not in placed and rank <= last:
+            order += [None] * (rank - len(order))
+            if rank and order[rank - 1] is None:
+                order[rank - 1] = id
+            else:
+                order.append(id)
+    return order
 
 
 def _in_rank_order(table: Table) -> list[tuple[str, dict[str, str]]]:
@@ -55,9 +72,7 @@ def _in_rank_order(table: Table) -> list[tuple[str, dict[str, str]]]:
     return sorted(rows, key=lambda entry: int(entry[1]["rank"]))
 
 
-def _identify(row: dict[str, str], by_title: dict[str, list[str]], where: str) -> str:
+def _identify(row: dict[str, str], by_title: dict[str, list[str]]) -> str | None:
     """The title must agree, since a spreadsheet may have turned the id `007` into 7."""
     ids = by_title.get(comparable(row["title"]), [])
-    if row["id"] in ids or len(ids) == 1:
-        return row["id"] if row["id"] in ids else ids[0]
-    raise InputError(f"{where}: no single candidate has this id and title. Use a sheet ranked from these files.")
+    return row["id"] if row["id"] in ids else ids[0] if len(ids) == 1 else None

@@ -83,11 +83,27 @@ def rank_candidates(screen: Screen, ranker: Ranker, validation: Validation, deci
     return ranking.assign(rank=ranking.index + 1, decision=pd.Series(words, dtype="str"))
 
 
+def in_reading_order(ranking: pd.DataFrame, order: list[str | None]) -> pd.DataFrame:
+    """Skipped records keep their places, or the next sheet would hide them from the stopping test.
+
+    The best of the undecided records takes the place of a deleted row.
+    """
+    others = iter(ranking.id[~ranking.id.isin(order)])
+    top = [id or next(others, None) for id in order]
+    ranking = ranking.set_index("id").loc[[*filter(None, top), *others]].reset_index()
+    return ranking.assign(rank=ranking.index + 1)
+
+
+def reached(ranking: pd.DataFrame) -> int:
+    """The rank of the last decision."""
+    return int(max(ranking["rank"][ranking.decision != ""], default=0))
+
+
 def how_far(
     screen: Screen, ranking: pd.DataFrame, validation: Validation, *, recall: float, confidence: float
 ) -> dict[str, Any]:
-    """The cut-offs as ranks. Records that are already decided count as read."""
-    included, waiting = screen.included(screen.history), ranking.decision == ""
+    """The cut-offs as ranks. Everything down to the last decision is above them."""
+    included, waiting = screen.included(screen.history), ranking["rank"] > reached(ranking)
     past = (validation.probability[included], validation.share_read[included])
     # Lifting decided records to the top leaves the cut-offs to be placed among the others.
     probability = ranking.probability.where(waiting, np.inf).to_numpy()
