@@ -69,7 +69,7 @@ rule export:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(500, 20),
+        mem_mb=grows(500, 8),
         runtime=grows(5, 0.05),
     params:
         command=command,

@@ -99,6 +99,8 @@ def _removed(facts: Facts) -> Answer:
     counts = facts["counts"]
     headline = f"{count(counts['duplicates'], 'duplicate')}, and {counts['already_screened']:,} already screened."
     detail = f"{count(counts['read'], 'candidate')} came in. Each removal is listed with the record that it repeats."
+    if decided := facts["decided"]["records"]:
+        detail += f" The screened ones include your {count(decided, 'decision')}."
     return Answer("What was left out?", headline, detail, "counts")
 
 
