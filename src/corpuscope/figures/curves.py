@@ -123,14 +123,19 @@ def forecast_figure(
         (ahead, COLOURS[0], "-", "Forecast"),
         (tested, GREY, "--", "Back-test from the first half"),
     ):
-        if len(rows):
+        if len(rows) == 1:  # a coarse grid tests one point, which makes no line
+            reach = [rows.f1 - rows.low, rows.high - rows.f1]
+            axes.errorbar(rows.documents, rows.f1, reach, fmt="s", color=colour, capsize=3, label=name)
+        elif len(rows):
             sns.lineplot(rows, x="documents", y="f1", color=colour, linestyle=line, label=name, ax=axes)
             axes.fill_between(rows.documents, rows.low, rows.high, color=colour, alpha=0.2, linewidth=0)
     axes.set(xlabel=f"Training {unit}", ylabel="Weighted F1")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.legend(loc="lower right")
-    caption = (
-        "The blue line is the expected score, and bands are 90% intervals. The dashed line was fitted to the first "
-        "half of the dots only: the closer it runs to the later dots, the more the forecast can be believed."
-    )
+    caption = "The blue line is the expected score, and the band its 90% interval."
+    if len(tested):
+        caption += (
+            " The grey forecast saw only the first half of the curve: the closer it comes to the later dots, "
+            "the more the blue one can be believed."
+        )
     yield Drawing("forecast", f"What more {unit} would bring", caption, figure)
