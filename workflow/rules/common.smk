@@ -57,6 +57,7 @@ if re.search("[{}<>]", str(OUT)):
 WORK, LOGS = OUT / folder.WORK, OUT / "logs"
 ENVIRONMENT = str(WORKFLOW / "envs" / "environment.yaml")
 STUDIES = RUN.config.running
+LAUNCH_MB = 400  # on Slurm, two Snakemake processes of 170 MB share each job's allocation
 WHOLE_RUN = "_run"  # stands for a data set's name where a stage serves them all
 
 

@@ -1,5 +1,7 @@
 # Read a data set, fan out the fits, and gather their scores.
 
+USES_KERAS = RUN.config.network.trainer == "keras"
+
 
 rule read_corpus:
     """Read the labelled text, apply corrections and assign the folds."""
@@ -22,7 +24,7 @@ rule read_corpus:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows_with_files(500, 25),
+        mem_mb=grows_with_files(LAUNCH_MB + 500, 25),
         runtime=grows_with_files(5, 0.1),
     params:
         command=command,
@@ -48,8 +50,8 @@ rule fit:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(1500 if RUN.config.network.trainer == "keras" else 200, 3),
-        runtime=grows(10 if RUN.config.network.trainer == "keras" else 1, 0.04),
+        mem_mb=grows(LAUNCH_MB + (1500 if USES_KERAS else 200), 3),
+        runtime=grows(10 if USES_KERAS else 2, 0.04),
     params:
         command=command,
     shell:
@@ -74,7 +76,7 @@ rule score:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(500, 10),
+        mem_mb=grows(LAUNCH_MB + 500, 10),
         runtime=grows(5, 0.05),
     params:
         command=command,
