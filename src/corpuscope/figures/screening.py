@@ -127,6 +127,7 @@ def history_figure(table: pd.DataFrame) -> Iterator[Drawing]:
     ):
         sns.lineplot(table[table.study == study], x=x, y="wss_95", errorbar=("pi", 100), color=INK, marker="o", ax=axes)
         axes.set(xlabel=name, ylabel="Work saved (WSS@95)")
+        axes.locator_params(axis="x", nbins=4)
     right.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     caption = (
         "Higher means less reading for 95% recall; bands span the repeats. On the left, a line that still climbs "
