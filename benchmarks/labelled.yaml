@@ -3,11 +3,10 @@
 datasets: [prodigy_github_docs, noisy_ag_news, csabstruct, banking77, marro_uk, bva, isc]
 collections: []
 encoder: minilm
-seed: 1
+seed: 2 # the forecast's prior was chosen on seeds 0 and 1
 mirror: ../shared/mirror
 out: results/labelled
-split: { seeds: 1 }
-noise: { levels: [0.3] }
+studies: [forecast]
 catalogue:
   datasets:
     banking77: { files: [../shared/labelled/banking77.csv] }
