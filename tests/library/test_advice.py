@@ -12,6 +12,7 @@ from corpuscope.audit.power_law import extrapolate
 from corpuscope.audit.scores import Prediction
 from corpuscope.audit.selection import rank_pool
 from corpuscope.audit.suspects import label_probabilities, rank_suspects
+from corpuscope.report.audit_answers import audit_answers
 
 SIZES = np.arange(1, 41)
 
@@ -53,6 +54,8 @@ def test_the_backtest_sees_the_first_half_only():
     assert found["backtest"]["error"] == pytest.approx(0.1, abs=0.005)
     assert found["backtest"]["last_value_error"] == pytest.approx(jump[39] - jump[19])
     assert (found["trend"], found["reach"]) == ("erratic", "cannot be told")
+    (answer,) = audit_answers({"forecast": found, "documents": 50, "classes": []})
+    assert not any(letter.isdigit() for letter in answer.headline + answer.detail)
 
 
 @pytest.mark.parametrize("noise", [0.002, 0.05])

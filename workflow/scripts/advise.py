@@ -3,6 +3,7 @@ from typing import Any
 from corpuscope import store
 from corpuscope.audit import findings
 from corpuscope.audit.classes import class_table, noise_level
+from corpuscope.audit.forecast import UNTRUSTED
 from corpuscope.files import read_json, write_json
 from corpuscope.job import Job
 from corpuscope.write.csv_table import read_own_csv, write_csv
@@ -20,14 +21,8 @@ def main(job: Job) -> None:
         name: read_json(files[f"{name}.json"]) for name in ("trust", "forecast", "leakage") if f"{name}.json" in files
     }
     confusions = found.get("trust", {}).pop("confusions", {})
-    classes = class_table(
-        corpus,
-        facts["classes"],
-        tables.get("scores"),
-        tables.get("homogeneity"),
-        tables.get("forecast"),
-        confusions,
-    )
+    ahead = None if found.get("forecast", {}).get("trend") in UNTRUSTED else tables.get("forecast")
+    classes = class_table(corpus, facts["classes"], tables.get("scores"), tables.get("homogeneity"), ahead, confusions)
     if "overall" in tables:
         found |= {
             "curves": findings.curve_facts(tables["overall"]),

@@ -11,6 +11,7 @@ OVERALL = ""  # the label of the weighted F1's rows
 HORIZON = 4  # times today's documents
 MAX_BACKTEST_ERROR = 0.02
 TARGET_STEP = 0.05
+UNTRUSTED = ("untested", "erratic")  # trends on which no advice may rest
 FORECAST_COLUMNS = ["label", "documents", "f1", "low", "high"]
 BACKTEST_COLUMNS = ["label", "fitted_to", "documents", "actual", "f1", "low", "high", "last_value"]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from corpuscope.audit.classes import COLLECT, ENOUGH, REVIEW, UNKNOWN
+from corpuscope.audit.forecast import UNTRUSTED
 from corpuscope.report.words import Answer, count, series
 
 Facts = dict[str, Any]
@@ -41,7 +42,7 @@ def _more_data(facts: Facts) -> Answer:
         "erratic": "It cannot be told: the forecast failed its own test.",
         "untested": f"It cannot be told: too few {unit} to test a forecast.",
     }[outlook["trend"]]
-    if outlook["trend"] == "untested":
+    if outlook["trend"] in UNTRUSTED:
         return Answer(question, headline, "The size curve shows the trend so far.", "size")
     detail = (
         f"Twice the {unit} would take F1 from {outlook['now']:.3f} to about {doubled['f1']:.3f} "
