@@ -31,11 +31,8 @@ rule all:
 
 
 onstart:
+    prepare_executor()
     claim_output_folder()
-    # With a rate limit, Snakemake 9.27 wakes its scheduler once a second for every job that has
-    # ever run, which soon takes a whole core. Local jobs need no limit, and no flag lifts it.
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 import yaml
@@ -6,6 +7,7 @@ from support import ROOT
 
 from corpuscope import InputError
 from corpuscope.config import Config, parse_config
+from corpuscope.plan.cluster import check_submittable
 from corpuscope.plan.code import reachable
 from corpuscope.plan.recipes import STAGES
 from corpuscope.plan.run import Run
@@ -90,3 +92,12 @@ def test_an_edited_file_is_never_overwritten(tmp_path):
     sheet.write_bytes(b"edited")
     assert publish(sheet, b"third") == publish(sheet, b"fourth") == tmp_path / "sheet-2.csv"
     assert (sheet.read_bytes(), (tmp_path / "sheet-2.csv").read_bytes()) == (b"edited", b"fourth")
+
+
+def test_a_cluster_takes_no_name_or_path_that_a_shell_would_read():
+    check_submittable(["my data (v2) é&x"], [Path("/a b,c")])
+    for name in ("$HOME", "a`b", 'a"b', "a,b"):
+        with pytest.raises(InputError, match="Rename it"):
+            check_submittable([name], [])
+    with pytest.raises(InputError, match=r"/cost\$/results: a cluster job cannot take \$"):
+        check_submittable([], [Path("/cost$/results")])

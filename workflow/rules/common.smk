@@ -22,6 +22,7 @@ from corpuscope.errors import InputError
 from corpuscope.files import digest
 from corpuscope.locations import PACKAGE, WORKFLOW
 from corpuscope.plan import folder, recipes
+from corpuscope.plan.cluster import check_submittable
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import save_config
 
@@ -41,6 +42,16 @@ def claim_output_folder() -> None:
             folder.lock(RUN.config.out)
     if not any(Path(file).resolve().parent == RUN.config.out for file in workflow.configfiles):
         save_config(RUN)
+
+
+def prepare_executor() -> None:
+    if workflow.local_exec:
+        # With a rate limit, Snakemake 9.27 wakes its scheduler once a second for every job that has
+        # ever run, which soon takes a whole core. Local jobs need no limit, and no flag lifts it.
+        workflow.scheduler.job_rate_limiter = None
+        return
+    with plain_errors():
+        check_submittable(RUN.items, [Path.cwd(), WORKFLOW, RUN.config.out, *map(Path, workflow.configfiles)])
 
 
 with plain_errors():

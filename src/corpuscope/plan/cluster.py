@@ -1,0 +1,23 @@
+"""What a cluster cannot take."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from corpuscope.errors import InputError, quoted
+
+# The Slurm plugin puts names and paths into a shell command in double quotes, and into sbatch's
+# pattern for log files. Snakemake also splits a job's wildcards at commas.
+_IN_PATHS = re.compile(r"""["'$`\\%]""")
+_IN_NAMES = re.compile(rf"{_IN_PATHS.pattern}|,")
+
+
+def check_submittable(names: Iterable[str], paths: Iterable[Path]) -> None:
+    for name in names:
+        if found := _IN_NAMES.search(name):
+            raise InputError(
+                f"config: the name {quoted(name)} holds {found[0]}, which a cluster job cannot take. Rename it."
+            )
+    for path in paths:
+        if found := _IN_PATHS.search(str(path)):
+            raise InputError(f"{path}: a cluster job cannot take {found[0]} in this path. Rename or move it.")
