@@ -85,7 +85,9 @@ def test_a_corrected_label_with_an_older_time_refits_without_embedding(project, 
     file.write_bytes(file.read_bytes().replace(b",Facts,", b",Order,", 1))
     os.utime(file, (1e9, 1e9))
     assert file.stat().st_size == size
-    assert (run(project), newly_embedded(project)) == (AFTER_EDIT, 0)
+    for_one_file = run(project, "results/a/overall.csv")
+    assert (for_one_file["a/score"], for_one_file["report"]) == (1, 0)
+    assert (for_one_file + run(project), newly_embedded(project)) == (AFTER_EDIT, 0)
     assert tables(results_of(project / "results"), "a") != tables(results_of(finished / "results"), "a")
     assert results_of(project / "results") == fresh_results(project)
 

@@ -81,7 +81,14 @@ def recipe_file(name: str, stage: str) -> Path:
 
 
 def recipe(stage: str) -> Callable[[Wildcards], Path]:
-    return lambda wildcards: recipe_file(wildcards.get("name", WHOLE_RUN), stage)
+    def file_of(wildcards: Wildcards) -> Path:
+        file = recipe_file(wildcards.get("name", WHOLE_RUN), stage)
+        # Asked for one result that exists, Snakemake would not make a missing input, and so miss the change.
+        if workflow.is_main_process and workflow.dag is not None and not file.exists():
+            workflow.dag.forcefiles.add(str(file))
+        return file
+
+    return file_of
 
 
 def command(wildcards: Wildcards, input: InputFiles, output: OutputFiles, threads: int) -> str:
