@@ -4,10 +4,12 @@ import tarfile
 
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from corpuscope import InputError
 from corpuscope.encoders import embed as embedding
 from corpuscope.encoders import language
+from corpuscope.encoders.bert import gelu
 from corpuscope.encoders.catalogue import resolve
 from corpuscope.encoders.models import install, model_folder
 from corpuscope.errors import DamagedFileError
@@ -92,6 +94,11 @@ def test_the_numpy_bert_equals_keras_layers(tiny_bert, tmp_path):
     expected = normalised(states + dense(inner, f"{layer}.output.dense"), f"{layer}.output").mean(axis=0)
     (found,) = embed(["was the unknown"], resolve(str(tiny_bert.folder)), tmp_path).vectors
     np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=1e-4)
+
+
+def test_gelu_agrees_with_scipy():
+    x = np.linspace(-12, 12, 4001, dtype="float32")
+    np.testing.assert_allclose(gelu(x), x * ndtr(x), atol=1e-6)
 
 
 def test_embedding_resumes_and_heals(tmp_path, monkeypatch, capsys):

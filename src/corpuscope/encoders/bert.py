@@ -5,10 +5,22 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
-from scipy.special import ndtr, softmax
+from scipy.special import softmax
 
 from corpuscope.encoders.pooling import Encode, mean_pooled
 from corpuscope.errors import InputError
+
+
+def gelu(x: np.ndarray) -> np.ndarray:
+    """With erfc from Abramowitz and Stegun 7.1.26: as exact as float32, and much faster than SciPy's."""
+    size = np.abs(x)
+    t = 1 / (1 + 0.3275911 * 0.5**0.5 * size)
+    tail = np.exp(-0.5 * x * x) * size
+    series = np.zeros_like(x)
+    for coefficient in (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592):
+        series += coefficient / 2
+        series *= t
+    return np.maximum(x, 0) - series * tail
 
 
 def load(folder: Path, max_tokens: int) -> Encode:
@@ -21,9 +33,12 @@ def load(folder: Path, max_tokens: int) -> Encode:
     if design != ("bert", "gelu", "absolute"):
         raise InputError(f"{folder}: only plain BERT models load from safetensors. Export this one to ONNX.")
     weights = {name.removeprefix("bert."): value for name, value in load_file(folder / "model.safetensors").items()}
+    for name in weights:
+        if name.startswith("encoder."):  # BLAS is faster on (inputs, outputs) than on the stored transpose
+            weights[name] = np.ascontiguousarray(weights[name].T)
 
     def dense(states: np.ndarray, name: str) -> np.ndarray:
-        return states @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+        return states @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
 
     def normalise(states: np.ndarray, name: str) -> np.ndarray:
         spread = np.sqrt(states.var(axis=1, keepdims=True) + config["layer_norm_eps"])
@@ -47,7 +62,7 @@ def load(folder: Path, max_tokens: int) -> Encode:
             context = dense(attend(states, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
             states = normalise(states + context, f"{layer}.attention.output")
             inner = dense(states, f"{layer}.intermediate.dense")
-            states = normalise(states + dense(inner * ndtr(inner), f"{layer}.output.dense"), f"{layer}.output")
+            states = normalise(states + dense(gelu(inner), f"{layer}.output.dense"), f"{layer}.output")
         return states
 
     return mean_pooled(folder, min(max_tokens, config["max_position_embeddings"]), token_states)
