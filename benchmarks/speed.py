@@ -99,15 +99,17 @@ def study(folder: Path) -> None:
     cores(folder, ours)
 
 
-def cores(folder: Path, on_two: Cost) -> None:
-    """The same study on one core, beside the run in `folder` that had eight jobs on two."""
+def cores(folder: Path, crowded: Cost) -> None:
+    """The same study on one core and on two, beside the run in `folder` that had eight jobs on two."""
     on_one = run_workflow(folder / "one", PAPER_STUDIES, jobs=1, cores=1)
-    first, second = (corpuscope.load_run(run / "results")["bva"]["scores"] for run in (folder, folder / "one"))
-    print(f"Cores: one {on_one.seconds:.0f} s, two {on_two.seconds:.0f} s; same scores: {first.equals(second)}")
-    print(
-        f"  {on_one.seconds / on_two.seconds:.2f} times as fast, for "
-        f"{on_two.cpu_seconds / on_one.cpu_seconds:.2f} times the CPU"
-    )
+    on_two = run_workflow(folder / "two", PAPER_STUDIES, jobs=2, cores=2)
+    first, *others = (corpuscope.load_run(folder / run / "results")["bva"]["scores"] for run in ("one", "two", "."))
+    print(f"Cores: {on_one.seconds:.0f} s on one; same scores on two: {all(map(first.equals, others))}")
+    for jobs, cost in ((2, on_two), (8, crowded)):
+        print(
+            f"  --cores {jobs}: {cost.seconds:.0f} s, {on_one.seconds / cost.seconds:.2f} times as fast, for "
+            f"{cost.cpu_seconds / on_one.cpu_seconds:.2f} times the CPU"
+        )
 
 
 def embedding(folder: Path) -> None:
