@@ -11,8 +11,9 @@ example: .venv/.runtime
 paper: .venv/.runtime
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
 
+# Three workers keep two cores busy, since the cluster and fault tests mostly wait.
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
