@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import spearmanr
 
 MIN_CLASSES_TO_CORRELATE = 4
 NOTABLE_LOSS = 0.1  # of the clean F1
@@ -38,7 +37,7 @@ def correlations(classes: pd.DataFrame) -> dict[str, float | None]:
     def with_f1(column: str) -> float | None:
         pairs = classes[["f1", column]].dropna()
         enough = len(pairs) >= MIN_CLASSES_TO_CORRELATE and (pairs.nunique() > 1).all()
-        return float(spearmanr(pairs.f1, pairs[column]).statistic) if enough else None
+        return float(pairs.corr("spearman").iloc[0, 1]) if enough else None
 
     return {column: with_f1(column) for column in ("homogeneity", "homogeneity_other_documents", "support")}
 

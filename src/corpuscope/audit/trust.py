@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit  # the quantile of t; scipy.stats takes a second to import
 
 from corpuscope.audit import metrics
 from corpuscope.audit.scores import Prediction
@@ -50,13 +50,10 @@ def _interval(
         counts = metrics.tally(labels, row, classes, blocks)
         left_out.append(metrics.weighted_f1(counts.sum(axis=0) - counts))
     # The spread between folds also sees the training side, and uneven folds.
-    between_folds = stats.sem(scores.mean(axis=1))
+    between_folds = scores.mean(axis=1).std(ddof=1) / np.sqrt(len(scores))
     error = max(jackknife_error(np.mean(left_out, axis=0)), between_folds)
-    student = stats.t(blocks.max())
-    half_width, reach = (
-        student.ppf((1 + LEVEL) / 2) * error,
-        student.ppf((1 + LEVEL) / 2) + student.ppf(POWER),
-    )
+    critical, for_power = stdtrit(blocks.max(), [(1 + LEVEL) / 2, POWER])
+    half_width, reach = critical * error, critical + for_power
     twins = [jackknife_error(first - second) for first, second in combinations(left_out, 2)]
     return {
         "low": max(0.0, scores.mean() - half_width),
