@@ -13,7 +13,7 @@ paper: .venv/.runtime
 
 # Three workers keep two cores busy, since the cluster and fault tests mostly wait.
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
