@@ -16,7 +16,7 @@ rule homogeneity:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 600, 4),
+        mem_mb=memory(600, 4),
         runtime=grows(5, 0.05),
     params:
         command=command,
@@ -41,7 +41,7 @@ rule forecast:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 10),
+        mem_mb=memory(500, 10),
         runtime=grows(5),
     params:
         command=command,
@@ -64,7 +64,7 @@ rule leakage:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 60),
+        mem_mb=memory(500, 60),
         runtime=grows(5, 0.5),
     params:
         command=command,
@@ -88,7 +88,7 @@ rule suspects:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 600, 7),
+        mem_mb=memory(600, 7),
         runtime=grows(10, 0.2),
     params:
         command=command,
@@ -110,7 +110,7 @@ rule review:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 400, 20),
+        mem_mb=memory(400, 20),
         runtime=grows(5),
     params:
         command=command,
@@ -136,7 +136,7 @@ rule annotate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 4),
+        mem_mb=memory(500, 4),
         runtime=grows(5, 0.05),
     params:
         command=command,
@@ -162,7 +162,7 @@ rule advise:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 3),
+        mem_mb=memory(500, 3),
         runtime=grows(5),
     params:
         command=command,

@@ -124,3 +124,12 @@ def grows_with_files(base: float, per_mb: float) -> Callable[..., int]:
         return round((base + per_mb * sum(file.stat().st_size for file in files) / 1e6) * 2 ** (attempt - 1))
 
     return amount
+
+
+def memory(base: float, per_mb: float = 0.0) -> Callable[..., int]:
+    """`base` is what the script needs; a submitted job also holds the processes that launch it."""
+    return grows(LAUNCH_MB + base, per_mb)
+
+
+def memory_for_files(base: float, per_mb: float) -> Callable[..., int]:
+    return grows_with_files(LAUNCH_MB + base, per_mb)

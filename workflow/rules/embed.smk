@@ -18,7 +18,7 @@ rule embed:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=grows(LAUNCH_MB + (700 if RUN.config.encoder in ("minilm", "lexical") else 3500), 120),
+        mem_mb=memory(700 if RUN.config.encoder in ("minilm", "lexical") else 3500, 120),
         runtime=grows(10, 3),
     params:
         command=command,

@@ -15,7 +15,7 @@ rule replay:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 700, 60),
+        mem_mb=memory(700, 60),
         runtime=grows(10, 0.2),
     params:
         command=command,
@@ -44,7 +44,7 @@ rule evaluate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 10),
+        mem_mb=memory(500, 10),
         runtime=grows(5),
     params:
         command=command,
@@ -67,7 +67,7 @@ rule history:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 700, 40),
+        mem_mb=memory(700, 40),
         runtime=grows(15, 1),
     params:
         command=command,

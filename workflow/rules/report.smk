@@ -21,7 +21,7 @@ rule draw:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 900),
+        mem_mb=memory(900),
         runtime=grows(10),
     params:
         command=command,
@@ -43,7 +43,7 @@ rule report:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 800),
+        mem_mb=memory(800),
         runtime=grows(5),
     params:
         command=command,

@@ -19,7 +19,7 @@ rule read_records:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows_with_files(LAUNCH_MB + 500, 20),
+        mem_mb=memory_for_files(500, 20),
         runtime=grows_with_files(5, 0.1),
     params:
         command=command,
@@ -47,7 +47,7 @@ rule rank:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 700, 40),
+        mem_mb=memory(700, 40),
         runtime=grows(10, 0.2),
     params:
         command=command,
@@ -69,7 +69,7 @@ rule export:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 8),
+        mem_mb=memory(500, 8),
         runtime=grows(5, 0.05),
     params:
         command=command,

@@ -24,7 +24,7 @@ rule read_corpus:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows_with_files(LAUNCH_MB + 500, 25),
+        mem_mb=memory_for_files(500, 25),
         runtime=grows_with_files(5, 0.1),
     params:
         command=command,
@@ -50,7 +50,7 @@ rule fit:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + (1500 if USES_KERAS else 200), 3),
+        mem_mb=memory(1500 if USES_KERAS else 200, 3),
         runtime=grows(10 if USES_KERAS else 2, 0.04),
     params:
         command=command,
@@ -76,7 +76,7 @@ rule score:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grows(LAUNCH_MB + 500, 10),
+        mem_mb=memory(500, 10),
         runtime=grows(5, 0.05),
     params:
         command=command,
