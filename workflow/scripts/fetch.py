@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from corpuscope.fetch.download import obtain
+from corpuscope.fetch.download import obtain_either
 from corpuscope.fetch.fetched import Fetched
 from corpuscope.fetch.sources import Source
 from corpuscope.plan.job import Recipe
@@ -9,6 +9,6 @@ from corpuscope.storage.files import sha256
 
 
 def main(recipe: Recipe, downloads: Path, mirror: Path | None, fetched: Path) -> None:
-    sources = (Source(**entry) for entry in recipe.details["sources"])
-    checksums = {source.url: sha256(obtain(source, downloads / source.mirror_path, mirror)) for source in sources}
+    sources = (obtain_either(Source.of(entry), downloads, mirror) for entry in recipe.details["sources"])
+    checksums = {source.url: sha256(downloads / source.mirror_path) for source in sources}
     records.write_record(fetched, Fetched(checksums), with_versions=False)

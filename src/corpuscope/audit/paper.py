@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-TERM = "common business purpose"
 TABLE_1 = {
     "bva": {"Other": 477, "Finding": 490, "Evidence": 2420, "Rule": 938, "Citation": 1118, "Reasoning": 710},
     "statint": {"No Value": 274, "Potential": 369, "Certain": 88, "High": 149},
@@ -22,9 +21,12 @@ def beside_table_1(counts: pd.DataFrame, published: str, term: str | None) -> tu
     """Add the paper's counts to a table of `label` and `original_rows`, with a note on any difference."""
     if published not in TABLE_1:
         return counts, []
-    if published == "statint" and (term or "").lower() != TERM:
-        return counts, [f"The term is {term!r}. The paper studies {TERM!r}, so its numbers do not apply here."]
+    if term:
+        return counts, [
+            f"This is {term!r} in the 2021 release. The paper's numbers do not apply: it studies 'common business "
+            "purpose' in the 2019 release, which is the data set `statint`."
+        ]
     table = counts.assign(paper=counts.label.map(TABLE_1[published]))
     if table.paper.equals(table.original_rows) and len(table) == len(TABLE_1[published]):
         return table, []
-    return table, ["The counts differ from the paper's Table 1. For StatInt it probably used the 2019 release."]
+    return table, ["The counts differ from the paper's Table 1."]

@@ -11,6 +11,20 @@ from corpuscope.fetch.transfer import forget, transfer
 from corpuscope.storage.files import atomic
 
 
+def obtain_either(source: Source, downloads: Path, mirror: Path | None) -> Source:
+    """Put `source` or its second source under `downloads`, and say which. The network is asked last."""
+    choices = [source, *filter(None, [source.second])]
+    at_hand = [each for each in choices if each.matches(downloads / each.mirror_path) or each.in_mirror(mirror)]
+    failures = []
+    for each in at_hand or choices:
+        try:
+            obtain(each, downloads / each.mirror_path, mirror)
+            return each
+        except DownloadError as error:
+            failures.append(error)
+    raise failures[0]
+
+
 def obtain(source: Source, target: Path, mirror: Path | None = None, *, unfinished: Path | None = None) -> Path:
     """Make `target` a verified copy of `source`. It never holds part of a file.
 

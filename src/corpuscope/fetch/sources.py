@@ -3,9 +3,10 @@
 import csv
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from corpuscope.plan.locations import WORKFLOW
@@ -17,6 +18,11 @@ class Source:
     url: str
     sha256: str = ""
     git_blob_id: str = ""
+    second: "Source | None" = None  # the same data elsewhere, perhaps packed differently
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> "Source":
+        return cls(**fields | {"second": fields["second"] and cls.of(fields["second"])})
 
     @property
     def mirror_path(self) -> PurePosixPath:
@@ -64,8 +70,14 @@ def pinned(dataset: str) -> list[Source]:
     return [_source(row) for row in _table() if row["dataset"] == dataset]
 
 
+def statint_2019() -> Source:
+    """The release that the paper used: its authors' zip, or a third party's copy of the one member that is read."""
+    archive, copy = pinned("statint_2019")
+    return replace(archive, second=copy)
+
+
 def statint(term: str) -> Source:
-    """A term's zip. A term outside the table is pinned by the commit alone."""
+    """A term's zip in the 2021 release. A term outside the table is pinned by the commit alone."""
     rows = [row for row in _table() if row["dataset"] == "statint"]
     path = "_".join(term.lower().split()) + ".zip"
     unlisted = rows[0] | {"path": path, "sha256": "", "git_blob_id": ""}

@@ -17,9 +17,8 @@ STAND_IN = (
     "A stand-in for ORRCA, whose data we have no copy of: the review of animal models of depression by "
     "Bannach-Brown et al. (2019), labelled by its authors."
 )
-PAPER_TERM = "common business purpose"
 # Only for laying out the jobs; each job works out its own document count from the data.
-_DOCUMENTS = {"bva": 50, "isc": 50, "statint_technological_measure": 10}
+_DOCUMENTS = {"bva": 50, "isc": 50, "statint": 37, "statint_technological_measure": 10}
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,10 @@ def dataset(config: Config, name: str) -> Item[DatasetEntry]:
         return Item(name, entry, notice=_notice(entry.files))
     if name in ("bva", "isc") and not entry.term:
         return Item(name, entry, sources.pinned(name), name, documents=_DOCUMENTS[name])
-    if entry.term or name == "statint" or name.startswith("statint_"):
-        term = entry.term or name.partition("_")[2].replace("_", " ") or PAPER_TERM
+    if name == "statint" and not entry.term:
+        return Item(name, entry, [sources.statint_2019()], name, documents=_DOCUMENTS[name])
+    if entry.term or name.startswith("statint_"):
+        term = entry.term or name.partition("_")[2].replace("_", " ")
         documents = None if entry.term else _DOCUMENTS.get(name)
         return Item(name, entry.model_copy(update={"term": term}), [sources.statint(term)], "statint", "", documents)
     if name == "synthetic_rulings":

@@ -10,6 +10,7 @@ from corpuscope.read.labelled.model import Dataset, Example
 from corpuscope.read.source import SourceFile
 
 CASES_PER_DOCUMENT = 10
+SENTENCE_FILES = ("cbp_sentence.json", "-sentence.json")  # in StatInt's releases of 2019 and 2021
 
 BVA = {
     "Sentence": "Other",
@@ -52,7 +53,7 @@ def read_isc(files: list[Path]) -> Dataset:
 
 
 def read_statint(files: list[Path]) -> Dataset:
-    members = [member for member in SourceFile.open(files[0]).members() if member.name.endswith("-sentence.json")]
+    members = [member for member in SourceFile.open(files[0]).members() if member.name.endswith(SENTENCE_FILES)]
     try:
         sentences = json.loads(members[0].text)
         documents = pseudo_documents(list(dict.fromkeys(sentence["case_id"] for sentence in sentences.values())))
