@@ -164,6 +164,13 @@ def test_the_published_sets_match_table_1(name):
 
 
 @needs_data
+def test_statint_matches_table_1():
+    dataset = published.read_statint([SHARED / "mirror" / sources.statint_2019().second.mirror_path])
+    assert list(dataset.counts.items()) == list(TABLE_1["statint"].items())
+    assert len(dataset.documents) == 37
+
+
+@needs_data
 @pytest.mark.parametrize(("term", "rows", "documents"), [("technological measure", 616, 10), ("viticultural", 221, 9)])
 def test_statint_terms(term, rows, documents):
     source = sources.statint(term)

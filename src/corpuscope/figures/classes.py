@@ -24,15 +24,18 @@ MAX_ANNOTATED_CLASSES = 14
 
 def fold_figures(overall: pd.DataFrame, scores: pd.DataFrame, classes: list[str]) -> Iterator[Drawing]:
     rows = overall[overall.study == "split"]
-    figure, axes = new_axes()
-    sns.stripplot(rows, x="fold", y="weighted_f1", color=INK, jitter=False, size=6, alpha=0.7, ax=axes)
-    axes.axhline(rows.weighted_f1.mean(), color=INK, linestyle="--", linewidth=0.8)
-    axes.set(xlabel="Test fold", ylabel="Weighted F1")
+    figure = Figure(figsize=(WIDTH, HEIGHT), layout="constrained")
+    for axes, kind in zip(figure.subplots(1, 2, sharey=True), ("weighted", "macro"), strict=True):
+        sns.stripplot(rows, x="fold", y=f"{kind}_f1", color=INK, jitter=False, size=6, alpha=0.7, ax=axes)
+        axes.axhline(rows[f"{kind}_f1"].mean(), color=INK, linestyle="--", linewidth=0.8)
+        axes.set(xlabel="Test fold", ylabel="F1")
+        axes.set_title(f"{kind.capitalize()} F1", fontsize="medium")
     caption = (
         "Each dot is one training run, and the dashed line is their mean. Differences between columns come from "
-        "the choice of test data; differences within a column come from chance in training."
+        "the choice of test data; differences within a column come from chance in training. Weighted F1 counts "
+        "every row alike, and macro F1 every class."
     )
-    yield Drawing("fig3_split", "Weighted F1 in each fold", caption, figure)
+    yield Drawing("fig3_split", "Weighted and macro F1 in each fold", caption, figure)
 
     by_fold = scores[scores.study == "split"].pivot_table("f1", index="label", columns="fold").reindex(classes)
     few = len(classes) <= len(COLOURS)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
+from corpuscope.audit import paper
 from corpuscope.audit.evidence import Evidence
 from corpuscope.figures.style import COLOURS, GREY, INK, MARKERS, Drawing, class_legend, new_axes, short
 
@@ -24,15 +25,25 @@ def series_figures(
     rows, class_rows = overall[overall.study == series], scores[scores.study == series]
     figure, axes = new_axes()
     sns.lineplot(rows, x="x", y="weighted_f1", errorbar=("pi", 100), color=INK, marker="o", markersize=4, ax=axes)
+    is_bva = paper.studied(evidence.table("labels")) == "bva" and evidence.about.documents
+    theirs = _authors_points(axes, paper.BVA_CURVES[series]) if is_bva and series in paper.BVA_CURVES else ""
     _label(axes, rows.x, counts, "Weighted F1")
     band = BAND if rows.fold.nunique() > 1 else "One split was used."
-    yield Drawing(names[0], f"Weighted F1 {title}", f"{band} {reading}", figure)
+    yield Drawing(names[0], f"Weighted F1 {title}", f"{band} {reading}{theirs}", figure)
     if len(classes) <= len(COLOURS):
         figure, caption = _class_lines(class_rows, classes, counts), f"One line for each class. {band} {reading}"
     else:
         figure = _class_grid(class_rows, counts)
         caption = f"One row for each class (at most the weakest {MAX_CLASS_ROWS}), weakest first. Lighter is better."
     yield Drawing(names[1], f"F1 by class {title}", caption, figure)
+
+
+def _authors_points(axes: Axes, points: dict[float, float]) -> str:
+    """Returns what the caption gains."""
+    axes.lines[0].set_label("This run")
+    axes.plot(*zip(*points.items(), strict=True), "D", color=COLOURS[1], label="The authors, read off their plots")
+    axes.legend()
+    return " The diamonds were read off the authors' plots, which use one split and the Universal Sentence Encoder."
 
 
 def _label(axes: Axes, x: pd.Series, count_name: str, score_name: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from corpuscope.audit import paper
 from corpuscope.audit.study import Result, Study
 from corpuscope.report.parts import Answer, Part, Section
 
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from corpuscope.audit.evidence import Evidence
     from corpuscope.figures.style import Drawing
     from corpuscope.report.audit_page import AuditPage
-
-PAPER_BVA = {"Finding": 0.49, "Reasoning": 0.27}
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,9 @@ def report(found: HomogeneityFindings, page: AuditPage) -> Part:
     own, claims = own_shares(page.evidence.table("homogeneity")).share, []
     detail = f"{own.min():.0%} of its sentences' nearest neighbours share its label."
     answer = Answer("Which class is least distinct?", f"{own.idxmin()}.", detail, "classes")
-    if page.data.published == "bva":
-        said, ours = (", ".join(f"{name} {shares[name]:.0%}" for name in PAPER_BVA) for shares in (PAPER_BVA, own))
+    if paper.studied(page.evidence.table("labels")) == "bva":
+        theirs = paper.BVA_HOMOGENEITY
+        said, ours = (", ".join(f"{name} {shares[name]:.0%}" for name in theirs) for shares in (theirs, own))
         claims = [(f"Homogeneity with the Universal Sentence Encoder: {said}.", f"With {page.encoder.title}: {ours}.")]
     neighbours = page.config.homogeneity.neighbours
     return Part(

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corpuscope.audit import paper
 from corpuscope.audit.study import Result, Study
 from corpuscope.audit.trial import Draw, Grid, Trial
 from corpuscope.audit.trust import Estimate, Tested, Trust, estimate, trust
-from corpuscope.report.parts import SPLIT, Answer, Block, Part, Section, text
-from corpuscope.report.words import count
+from corpuscope.report.parts import SPLIT, Answer, Block, Claim, Part, Section, text
+from corpuscope.report.words import count, series
 from corpuscope.storage.files import digest
 
 if TYPE_CHECKING:
@@ -154,7 +155,7 @@ def answer(score: Trust, page: AuditPage) -> Answer:
     return Answer(QUESTION, headline, " ".join(detail), "trust")
 
 
-def _evidence(score: Trust) -> list[Block]:
+def _evidence(score: Trust, page: AuditPage) -> list[Block]:
     variance = "Split and seed variance cannot be told apart: that takes two folds, two seeds, and scores that vary."
     if score.variance:
         variance = (
@@ -170,9 +171,42 @@ def _evidence(score: Trust) -> list[Block]:
         )
     return text(
         f"Weighted F1 is {score.f1:.3f}, and macro F1, which counts every class alike, {_macro(score)}.",
+        _folds_in_words(page),
         f"{_guessing(score)}.",
         variance,
         detectable,
+    )
+
+
+def _across_folds(page: AuditPage) -> Iterator[str]:
+    overall = page.evidence.table("overall")
+    for kind in ("weighted", "macro"):
+        by_fold = overall[overall.study == "split"].groupby("fold")[f"{kind}_f1"].mean()
+        yield f"{by_fold.min():.3f} to {by_fold.max():.3f}"
+
+
+def _folds_in_words(page: AuditPage) -> str:
+    if len(page.about.fold_names) == 1:
+        return ""
+    return "Over the folds, weighted F1 runs from {}, and macro F1 from {}.".format(*_across_folds(page))
+
+
+def _claims(page: AuditPage) -> Iterator[Claim]:
+    if not (studied := paper.studied(page.evidence.table("labels"))) or len(page.about.fold_names) == 1:
+        return
+    if studied == "bva":
+        yield (
+            f"Five splits give {min(paper.BVA_SPLITS_MACRO_F1):.3f} to {max(paper.BVA_SPLITS_MACRO_F1):.3f}, read off "
+            "the authors' plot. That is macro F1, though the plot calls it weighted.",
+            _folds_in_words(page),
+        )
+    (steady, varying), scores = paper.STEADY_AND_VARYING[studied], page.evidence.table("scores")
+    by_class = scores[scores.study == "split"].pivot_table("f1", "label", "fold")
+    ranges = {name: f"{row.min():.2f} to {row.max():.2f}" for name, row in by_class.iterrows()}
+    others = f", and little for {series(steady)}" if steady else ""
+    yield (
+        f"F1 varies widely between folds for {series(varying)}{others}.",
+        f"F1 from the worst fold to the best: {paper.for_each(varying + steady, ranges)}.",
     )
 
 
@@ -180,7 +214,8 @@ def report(found: SplitFindings, page: AuditPage) -> Part:
     score = found.trust
     return Part(
         answers=[answer(score, page), *([_changed(found.change)] if found.change else [])],
-        sections=[Section("trust", TITLE, _evidence(score) + page.figures("fig3_split", "fig4_split_by_class"))],
+        sections=[Section("trust", TITLE, _evidence(score, page) + page.figures("fig3_split", "fig4_split_by_class"))],
+        claims=list(_claims(page)),
         methods=(
             f"Scores are support-weighted F1, averaged over the folds and {count(score.seeds, 'training seed')}; 95% "
             "intervals come from a jackknife over the units of the split, or from the spread between folds if larger."
