@@ -51,6 +51,7 @@ def read_dataset(
     multi_label: bool = False,
     files_are: Literal["auto", "annotators", "parts"] = "auto",
     vote: Literal["majority", "weighted"] = "majority",
+    pending: Literal["count", "ignore"] | None = None,
 ) -> pd.DataFrame:
     """Labelled text as `corpuscope audit` reads it, with the columns id, document, text and label.
 
@@ -58,7 +59,17 @@ def read_dataset(
     """
     unlabelled = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
     choices = Choices(
-        text, label, document, id, sheet, encoding, unlabelled, multi_label=multi_label, files_are=files_are, vote=vote
+        text,
+        label,
+        document,
+        id,
+        sheet,
+        encoding,
+        unlabelled,
+        multi_label=multi_label,
+        files_are=files_are,
+        vote=vote,
+        pending=pending,
     )
     if isinstance(files, pd.DataFrame):
         dataset = read_in_memory(SourceFile("DataFrame", _as_file(files)), choices)

@@ -167,6 +167,7 @@ class DatasetEntry(Section):
     no_label: Annotated[list[str], Listed] = Field(default=[])
     files_are: Literal["auto", "annotators", "parts"] = "auto"
     vote: Literal["majority", "weighted"] = "majority"
+    pending: Literal["count", "ignore"] | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

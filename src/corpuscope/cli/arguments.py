@@ -101,6 +101,9 @@ def _columns(parser: ArgumentParser) -> None:
     group.add_argument(
         "--vote", choices=["majority", "weighted"], help="weighted trusts reliable annotators more (default: majority)"
     )
+    group.add_argument(
+        "--pending", choices=["count", "ignore"], help="what to do with the responses on Argilla's pending records"
+    )
 
 
 def _study(parser: ArgumentParser) -> None:

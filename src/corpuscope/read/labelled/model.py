@@ -29,6 +29,7 @@ class Choices:
     no_label: tuple[str, ...] = ()  # in multi-label data, further values that mean that no label applies
     files_are: str = "auto"
     vote: str = "majority"
+    pending: str | None = None  # whether to count or ignore the responses on Argilla's pending records
     keep_cells: bool = False  # for writing the user's rows out again
 
     @classmethod

@@ -14,7 +14,7 @@ from corpuscope.read.tables.table import Table, cell_text
 
 
 def read(source: SourceFile, choices: Choices, *, labelled: bool, id_prefix: str) -> FileReading:
-    table, choices = _flat_table(source, choices, alone=not id_prefix)
+    table, choices = _flat_table(source, choices, alone=not id_prefix, labelled=labelled)
     if not table.rows:
         raise InputError(f"{table.name}: no rows below the header. Export it again.")
     columns.refuse_if_headerless(table, choices)
@@ -35,7 +35,7 @@ def read(source: SourceFile, choices: Choices, *, labelled: bool, id_prefix: str
     )
 
 
-def _flat_table(source: SourceFile, choices: Choices, *, alone: bool) -> tuple[Table, Choices]:
+def _flat_table(source: SourceFile, choices: Choices, *, alone: bool, labelled: bool) -> tuple[Table, Choices]:
     """One row for each annotation, and the choices as they apply to those rows."""
     if lines.is_fasttext(source):
         return lines.read_fasttext(source), choices
@@ -49,7 +49,7 @@ def _flat_table(source: SourceFile, choices: Choices, *, alone: bool) -> tuple[T
     if table.format.startswith(("JSON", "Parquet")):
         table = nested.with_inner_fields(nested.unnest(table, choices, alone=alone))
     if argilla.is_argilla(table, choices.label):
-        return argilla.flatten(table, choices.label), replace(choices, label="label")
+        return argilla.flatten(table, choices, labelled=labelled), replace(choices, label="label")
     return table, choices
 
 
