@@ -307,7 +307,7 @@ def test_the_class_table_by_hand():
         "gain_high": 0.12,
     }
     assert row[list(expected)].to_dict() == pytest.approx(expected)
-    confusions = class_table.commonest_confusions(np.array([0, 0, 0, 0, 1]), np.array([0, 2, 2, 1, 1]), list("ABC"))
+    confusions = class_table.commonest_confusions(np.array([[1, 1, 2], [0, 1, 0], [0, 0, 0]]), list("ABC"))
     assert confusions.to_dict() == {"A": "C"}
 
 

@@ -50,7 +50,8 @@ def test_two_annotators_through_adjudication_to_new_labels(write, tmp_path):
     assert 0 < facts["change"]["rows"] <= len(first["a"]["folds"])
     assert (tables["corrected"].label != tables["corrected"].original_label).sum() == ties
     for model, rows in tables["predictions"].groupby("model"):
-        by_fold = [f1_score(fold.label, fold.predicted, average="weighted") for _, fold in rows.groupby("fold")]
+        folds = [fold for _, fold in rows.groupby("fold")]
+        by_fold = [f1_score(f.label, f.predicted, average="weighted", sample_weight=f.get("weight")) for f in folds]
         assert tables["comparison"].set_index("model").weighted_f1[model] == pytest.approx(np.mean(by_fold))
     assert facts["answers"][0]["question"] == "More data or a better model?"
     assert "Beside the paper" not in (tmp_path / "results/report.html").read_text()

@@ -88,5 +88,5 @@ def test_the_trust_card_carries_what_changes_its_meaning(write, tmp_path):
     (card,) = (answer["detail"] for answer in facts["answers"] if answer["evidence"] == "trust")
     assert f"{facts['trust']['macro_f1']:.3f} ({facts['trust']['macro_low']:.3f} to" in card
     assert f"without them F1 is {facts['trust']['f1_without_copies']:.3f}" in card
-    assert "33 rows (10%) on which the annotators tied" in card
+    assert "The annotators tied on 33 texts (10%)" in card
     assert "33 texts (10% of all), on which the annotators tied" in facts["methods"]

@@ -2,15 +2,16 @@ from pathlib import Path
 
 from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.scores import read_predictions, score_tables
+from corpuscope.audit.ties import truth_of
 from corpuscope.audit.trial import Trial
 from corpuscope.plan.job import Recipe
 from corpuscope.storage import store
 
 
 def main(recipe: Recipe, corpus: Path, fits: list[Path], overall: Path, scores: Path) -> None:
-    table, facts = store.read_table(corpus, ["label"])
-    about = CorpusFacts(**facts)
+    about = CorpusFacts(**store.read_table(corpus, [])[1])
+    rows = store.read_table(corpus, ["label", "tied", "votes"] if about.ties else ["label"])[0].to_pandas()
     predictions = read_predictions((Trial(*values) for values in recipe.details["trials"]), fits)
-    by_fit, by_class = score_tables(predictions, about.truth(store.integers(table["label"])), about.classes)
+    by_fit, by_class = score_tables(predictions, truth_of(rows, about), about.classes)
     store.write_result(overall, by_fit)
     store.write_result(scores, by_class)

@@ -46,8 +46,8 @@ def give_account(
     if (more := len(warnings) - SHOWN_WARNINGS) > 0:
         warnings = [*warnings[:SHOWN_WARNINGS], f"{more:,} more were not applied; see describe.log."]
     facts = DataFacts(
-        rows=len(corpus),
-        documents=len(dataset.documents),
+        rows=len(corpus) - about.ties,
+        documents=about.documents,
         pool=len(dataset.pool),
         corrected=(corpus.label != corpus.original).sum(),
         published=origin.published,

@@ -8,8 +8,9 @@ import pandas as pd
 
 from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.order import same_text_key
+from corpuscope.audit.ties import untied
 from corpuscope.errors import listing, quoted
-from corpuscope.read.labelled.model import Dataset
+from corpuscope.read.labelled.model import TIED, Dataset
 from corpuscope.read.tables.table import column_key
 
 DOMINANT_CLASS = 0.8
@@ -22,7 +23,12 @@ def cautions(dataset: Dataset, table: pd.DataFrame, about: CorpusFacts) -> list[
     notes = _of_split(dataset, table, about) + _of_shape(table, about)
     if dataset.pool:
         notes.append(f"{len(dataset.pool):,} unlabelled rows were kept aside as a pool.")
-    reasons = Counter(entry.reason for entry in dataset.skipped)
+    if about.ties:
+        notes.append(
+            f"Texts on which the annotators tied: {about.ties:,} (listed in skipped.csv). Each is tested against every "
+            "one of its votes, and no model learns from it until you settle it."
+        )
+    reasons = Counter(entry.reason for entry in dataset.skipped if entry.reason != TIED)
     return notes + [f"Set aside, {reason}: {count:,} (listed in skipped.csv)." for reason, count in reasons.items()]
 
 
@@ -80,6 +86,7 @@ def _of_shape(table: pd.DataFrame, about: CorpusFacts) -> list[str]:
 
 def _by_class(table: pd.DataFrame, about: CorpusFacts, column: str = "label") -> pd.DataFrame:
     """One row for each class of each row, with its `group`."""
+    table = untied(table)
     truth = about.truth(table[column].to_numpy())
     rows, classes = np.nonzero(truth) if about.multi_label else (np.arange(len(truth)), truth)
     return pd.DataFrame({"class": classes, "group": table.group.to_numpy()[rows]})
@@ -94,4 +101,5 @@ def class_counts(table: pd.DataFrame, about: CorpusFacts) -> pd.DataFrame:
         np.bincount(_by_class(table, about, column)["class"], minlength=len(about.classes))
         for column in ("label", "original")
     )
-    return pd.DataFrame({"label": about.classes, "rows": rows, "share": rows / len(table), "original_rows": original})
+    share = rows / (len(table) - about.ties)
+    return pd.DataFrame({"label": about.classes, "rows": rows, "share": share, "original_rows": original})

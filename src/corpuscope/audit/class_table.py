@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from corpuscope.audit import metrics
 from corpuscope.audit.forecast import last_doubling
 from corpuscope.audit.verdicts import Gain, Rival, verdict
 from corpuscope.read.labelled.model import NO_LABEL
@@ -76,9 +75,9 @@ def noise_drop(scores: pd.DataFrame, series: str, level: float) -> pd.Series:
     return clean - harmed
 
 
-def commonest_confusions(truth: np.ndarray, predicted: np.ndarray, classes: list[str]) -> pd.Series:
+def commonest_confusions(confusions: np.ndarray, classes: list[str]) -> pd.Series:
     """For each class, the one that its rows are most often mistaken for."""
-    wrong, names = metrics.confusions(truth, predicted, len(classes)), [*classes, NO_LABEL]
+    wrong, names = confusions.copy(), [*classes, NO_LABEL]
     np.fill_diagonal(wrong, 0)
     return pd.Series(
         {label: names[row.argmax()] for label, row in zip(classes, wrong, strict=False) if row.any()}, dtype="str"

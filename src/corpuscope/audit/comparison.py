@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpuscope.audit import metrics, own_model
+from corpuscope.audit import metrics, own_model, ties
 from corpuscope.audit.evidence import Evidence
 from corpuscope.audit.fitting import probability_of
 from corpuscope.audit.trust import Estimate, Tested, estimate
@@ -42,7 +42,7 @@ def entrants(evidence: Evidence) -> Iterator[Entrant]:
 
 def comparison_table(models: list[Entrant], evidence: Evidence) -> pd.DataFrame:
     truth, groups, classes = evidence.truth, evidence.rows.group.to_numpy(), len(evidence.about.classes)
-    measures = {"macro_f1": metrics.macro_f1} | ({"micro_f1": metrics.micro_f1} if truth.ndim == 2 else {})
+    measures = {"macro_f1": metrics.macro_f1} | ({"micro_f1": metrics.micro_f1} if evidence.about.multi_label else {})
     rows = []
     for name, tested, *_ in models:
         score, gap = (estimate(tested, truth, groups, classes, against=other) for other in (None, models[0].tested))
@@ -73,24 +73,34 @@ def class_comparison(models: list[Entrant], evidence: Evidence) -> pd.DataFrame:
 
 
 def prediction_table(models: list[Entrant], evidence: Evidence) -> pd.DataFrame:
+    """A tied text has a row for each label that it got a vote for, and `weight` is that label's share of its votes."""
     about, parts = evidence.about, []
     for name, tested, probabilities, _ in models:
-        rows, predicted = evidence.rows.iloc[tested.rows], tested.predicted[0]
+        votes = ties.each_vote(evidence.rows.iloc[tested.rows])
+        rows, predicted = evidence.rows.iloc[tested.rows[votes.row]], tested.predicted[0][votes.row]
         part = rows[["id", "document"]].assign(
             fold=about.fold_name(rows.fold.to_numpy()),
-            label=about.names[rows.label],
+            label=about.names[votes.label],
             predicted=about.named(predicted),
-            probability=probability_of(predicted, probabilities).astype(float).round(4),
+            probability=probability_of(predicted, probabilities[votes.row]).astype(float).round(4),
+            weight=votes.weight.to_numpy(),
         )
-        parts.append(part.sort_index().assign(model=name))
-    return pd.concat(parts)[["model", "id", "document", "fold", "label", "predicted", "probability"]]
+        parts.append(part.sort_index(kind="stable").assign(model=name))
+    columns = ["model", "id", "document", "fold", "label", "predicted", "probability"]
+    return pd.concat(parts)[[*columns, "weight"] if about.ties else columns]
+
+
+def confusions(evidence: Evidence, rows: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    votes, about = ties.each_vote(evidence.rows.iloc[rows]), evidence.about
+    truth = about.truth(votes.label.to_numpy())
+    return metrics.confusions(truth, predicted[votes.row], len(about.classes), votes.weight.to_numpy())
 
 
 def confusion_table(models: list[Entrant], evidence: Evidence) -> pd.DataFrame:
     """Pairs that never occur are left out."""
     names, parts = np.array([*evidence.about.classes, NO_LABEL], dtype=object), []
     for name, tested, *_ in models:
-        matrix = metrics.confusions(evidence.truth[tested.rows], tested.predicted[0], len(names) - 1)
+        matrix = confusions(evidence, tested.rows, tested.predicted[0])
         label, predicted = np.nonzero(matrix)
         columns = {"label": names[label], "predicted": names[predicted], "rows": matrix[label, predicted]}
         parts.append(pd.DataFrame({"model": name} | columns))

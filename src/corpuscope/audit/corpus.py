@@ -1,7 +1,7 @@
 """The numbers that studies work on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,7 @@ class Corpus:
     texts: Sequence[str] = ()
     positions: np.ndarray | None = None  # (rows,) the place in the document
     membership: np.ndarray | None = None  # (sets, classes) booleans, for multi-label data
+    labelled: np.ndarray | bool = True  # (rows,) false where the annotators tied, and the label means nothing
 
     @classmethod
     def load(cls, corpus: Path, vectors: Path) -> "Corpus":
@@ -53,7 +54,20 @@ class Corpus:
         values = store.read_vectors(vectors)[0]
         classes = len(facts["classes"])
         sets = membership(facts.get("sets", {}), classes)
-        return cls(labels, groups, folds, classes, values, StoredTexts(corpus), positions, sets)
+        labelled = store.integers(store.read_table(corpus, ["tied"])[0]["tied"]) == 0 if facts.get("ties") else True
+        return cls(labels, groups, folds, classes, values, StoredTexts(corpus), positions, sets, labelled)
+
+    @property
+    def labelled_rows(self) -> np.ndarray:
+        return np.flatnonzero(np.broadcast_to(self.labelled, self.labels.shape))
+
+    def without_ties(self) -> "Corpus":
+        if self.labelled is True:
+            return self
+        kept, rows = self.labelled_rows, self.rows
+        arrays = {name: getattr(self, name)[kept] for name in ("labels", "groups", "folds", "vectors")}
+        texts = [rows.texts[row] for row in kept.tolist()]
+        return replace(self, **arrays, texts=texts, positions=rows.positions[kept], labelled=True)
 
     @property
     def distinct_labels(self) -> int:
@@ -65,7 +79,7 @@ class Corpus:
 
     @property
     def splitter(self) -> Splitter:
-        return Splitter(self.folds)
+        return Splitter(self.folds, self.labelled)
 
     @property
     def rows(self) -> Rows:

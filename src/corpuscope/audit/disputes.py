@@ -20,7 +20,7 @@ def dispute_table(evidence: Evidence) -> pd.DataFrame:
     if texts.empty:
         return pd.DataFrame(columns=COLUMNS, dtype="str")
     options = raw.weighted(votes).merge(texts[[]].assign(row=np.arange(len(texts))), on="order")
-    odds = options.weight * _from_text(evidence, texts, options)
+    odds = options.weight * _from_text(evidence.labelled, texts, options)
     suggested = options.loc[odds.groupby(options.order).idxmax()].set_index("order").vote
     said = {order: raw.in_words(rows.annotator, rows.vote) for order, rows in raw.disputed(votes).groupby("order")}
     table = texts.assign(votes=pd.Series(said), suggested=suggested)

@@ -1,7 +1,7 @@
 """A job's view of one data set: the corpus, and the results of the earlier jobs that it names as inputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from corpuscope.audit import ties
 from corpuscope.audit.corpus import Corpus
 from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.scores import Prediction
@@ -32,6 +33,12 @@ class Evidence:
     predictions_files: Sequence[Path] = ()  # of the user's own model
     fits: Sequence[Prediction] = ()
     learners: Sequence[Learner] = ()  # the main one comes first
+    with_ties: bool = True
+
+    @cached_property
+    def labelled(self) -> "Evidence":
+        """Without the rows on which the annotators tied, for whatever judges or counts labels. Fits do not apply."""
+        return replace(self, with_ties=False, fits=()) if self.about.ties else self
 
     @cached_property
     def about(self) -> CorpusFacts:
@@ -40,11 +47,13 @@ class Evidence:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The table that `prepare.corpus_table` makes."""
-        return store.read_frame(self.corpus_file)[0]
+        rows = store.read_frame(self.corpus_file)[0]
+        return rows if self.with_ties else ties.untied(rows)
 
     @cached_property
     def truth(self) -> np.ndarray:
-        return self.about.truth(self.rows.label.to_numpy())
+        """What predictions are scored against."""
+        return ties.truth_of(self.rows, self.about)
 
     @cached_property
     def votes(self) -> pd.DataFrame:
@@ -54,7 +63,8 @@ class Evidence:
     @cached_property
     def corpus(self) -> Corpus:
         """Its numbers, with the vectors."""
-        return Corpus.load(self.corpus_file, self.vectors_files[0])
+        corpus = Corpus.load(self.corpus_file, self.vectors_files[0])
+        return corpus if self.with_ties else corpus.without_ties()
 
     def has(self, table: str) -> bool:
         return any(file.stem == table for file in self.table_files)

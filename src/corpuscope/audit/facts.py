@@ -34,6 +34,7 @@ class CorpusFacts:
     split: Literal["ours", "column", "test files", "earlier folds"] = "ours"
     fold_names: list[str] = field(default_factory=list)
     rows_in_files: int = 0  # labelled or not
+    ties: int = 0  # rows that are only tested, as `ties.py` describes
 
     @property
     def multi_label(self) -> bool:
@@ -101,7 +102,7 @@ class DataFacts:
     files: list[FileFacts]
     agreement: dict[str, Agreement]
     inputs: list[InputFile]
-    ties: int = 0  # rows set aside because the annotators tied
+    ties: int = 0  # further texts, on which the annotators tied; they are tested, and not learned from
     adjudicated: int = 0  # tied or unlabelled rows that a correction brought in
     multi_label: bool = False
     vote: str = "majority"

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from corpuscope.audit.facts import CorpusFacts
+from corpuscope.audit.ties import is_tied
 from corpuscope.errors import InputError, listing, quoted
 from corpuscope.read.by_id import find_rows, key_columns, texts_of
 from corpuscope.read.labelled.corrections import labels_meant
@@ -40,7 +41,13 @@ def read_own_predictions(files: Sequence[Path], rows: pd.DataFrame, about: Corpu
     """Several files are parts of one model's predictions, such as its folds."""
     keys, predicted, probabilities = zip(*(_read(file, about) for file in files), strict=True)
     name = ", ".join(file.name for file in files)
-    found = find_rows(name, pd.concat(keys, ignore_index=True), rows, needed=rows.fold.to_numpy() >= 0)
+    tested, tied = rows.fold.to_numpy() >= 0, is_tied(rows)
+    found = find_rows(name, pd.concat(keys, ignore_index=True), rows, needed=tested & ~tied)
+    if len(lacking := rows.id[tested & (found < 0)]):
+        raise InputError(
+            f"{name}: {len(lacking):,} texts on which the annotators tied are missing, with the ids "
+            f"{listing(lacking, 3)}. Add your predictions for them, since every model is tested on them too."
+        )
     return OwnPredictions(found >= 0, np.concatenate(predicted)[found], np.concatenate(probabilities)[found])
 
 

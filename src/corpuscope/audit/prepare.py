@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpuscope.audit import own_split
+from corpuscope.audit import own_split, ties
 from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.order import in_reading_order, same_text_key
 from corpuscope.audit.splits import assign_folds
@@ -34,12 +34,14 @@ def prepare(
     `own_fold` always tests every row, which the search for wrong labels needs. `earlier` is what was predicted for
     the row by the run that gave the folds.
     """
-    is_given = bool(entry.split or entry.test or entry.folds_from)
+    is_given, dataset = bool(entry.split or entry.test or entry.folds_from), ties.with_tied_rows(dataset)
     table = corpus_table(name, dataset, corrections, folds=folds, seed=seed, fewer_folds=is_given)
     table = table.assign(own_fold=table.fold, earlier="")
     number = {label: index for index, label in enumerate(dataset.classes)}
     sets = {label: [number[member] for member in dataset.sets[label]] for label in in_order(dataset.sets)}
     facts = CorpusFacts(dataset.classes, len(dataset.documents), notice, sets, rows_in_files=dataset.rows_in_files)
+    facts = replace(facts, ties=len(dataset.tied))
+    ties.refuse_untaught(name, table)
     if entry.source:
         _check_sources(name, table)
     if not is_given:
@@ -49,6 +51,7 @@ def prepare(
     table["fold"], names = own_split.numbered(name, table)
     if table.fold.min() >= 0 and (table.groupby("group").fold.nunique() == 1).all():
         table["own_fold"] = table.fold
+    ties.refuse_untaught(name, table)
     return table, replace(
         facts, split="column" if entry.split else "test files" if entry.test else "earlier folds", fold_names=names
     )
@@ -88,8 +91,9 @@ def corpus_table(
     table["admitted"] = table.order.isin(dataset.admitted)
     table["group"], names = pd.factorize(table.document if dataset.documents else table.text.map(same_text_key))
     table["position"] = table.groupby("group").cumcount() if dataset.documents else 0
-    folds = max(2, min(folds, len(names))) if fewer_folds else folds
-    _refuse_unusable(name, dataset, table, folds)
+    table = ties.with_votes_of_ties(table, dataset)
+    folds = max(2, min(folds, ties.untied(table).group.nunique())) if fewer_folds else folds
+    _refuse_unusable(name, dataset, ties.untied(table), folds)
     # Folds follow the original labels, so that scores before and after corrections share their split.
     strata = None if dataset.documents else table.groupby("group").original.min().tolist()
     table["fold"] = assign_folds(list(names), folds, seed, strata)[table.group]

@@ -49,10 +49,10 @@ def score_tables(
     predictions: Iterable[Prediction], labels: np.ndarray, classes: list[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One row for each fit, and one for each fit and class."""
-    overall, by_class, micro = [], [], []
+    overall, by_class, micro, multi_label = [], [], [], False
     for fit in predictions:
         counts = metrics.tally(labels[fit.rows], fit.predicted, len(classes))
-        hits, predicted, support = counts
+        (hits, predicted, support), multi_label = counts, fit.predicted.ndim == 2
         overall.append((*fit[:4], metrics.weighted_f1(counts), metrics.macro_f1(counts), fit.train_rows, fit.epochs))
         micro.append(float(metrics.micro_f1(counts)))
         columns = (
@@ -64,6 +64,6 @@ def score_tables(
         by_class += [(*fit[:4], *row) for row in zip(classes, *columns, strict=True)]
     by_fit = pd.DataFrame(overall, columns=[*KEYS, "weighted_f1", "macro_f1", "train_rows", "epochs"])
     by_fit = by_fit.astype({"weighted_f1": float, "macro_f1": float})
-    if labels.ndim == 2:
+    if multi_label:
         by_fit.insert(by_fit.columns.get_loc("macro_f1") + 1, "micro_f1", micro)
     return by_fit, pd.DataFrame(by_class, columns=[*KEYS, "label", "precision", "recall", "f1", "support"])

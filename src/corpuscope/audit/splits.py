@@ -21,6 +21,7 @@ class Splitter:
     """Like scikit-learn's `PredefinedSplit`, which a training job cannot afford to import."""
 
     folds: np.ndarray  # (rows,) the split that tests each row
+    labelled: np.ndarray | bool = True  # (rows,) whether a model may learn from it
 
     def get_n_splits(self) -> int:
         return int(self.folds.max()) + 1
@@ -29,11 +30,11 @@ class Splitter:
         return map(self.nth, range(self.get_n_splits()))
 
     def nth(self, fold: int) -> Split:
-        return Split(np.flatnonzero(self.folds != fold), np.flatnonzero(self.folds == fold))
+        return Split(np.flatnonzero((self.folds != fold) & self.labelled), np.flatnonzero(self.folds == fold))
 
     @property
     def validation(self) -> np.ndarray:
-        return np.flatnonzero(self.folds == VALIDATION)
+        return np.flatnonzero((self.folds == VALIDATION) & self.labelled)
 
 
 def assign_folds(names: Sequence[str], folds: int, seed: int, strata: Sequence[int] | None = None) -> np.ndarray:

@@ -35,6 +35,10 @@ class Tested:
         predicted = np.array([np.concatenate([fit.predicted for fit in own]) for own in by_seed])
         return cls(np.concatenate([fit.rows for fit in first]), folds, predicted)
 
+    @property
+    def multi_label(self) -> bool:
+        return self.predicted.ndim == 3
+
     def with_predictions(self, predicted: np.ndarray) -> "Tested":
         """`predicted` is for every row of the corpus."""
         return Tested(self.rows, self.folds, predicted[self.rows][None])
@@ -136,9 +140,9 @@ def trust(tested: Tested, labels: np.ndarray, original: np.ndarray, groups: np.n
         seeds=len(tested.predicted),
         variance=variance_shares(scores),
         macro_f1=macro.mean(),
-        majority_f1=majority_f1(labels[tested.rows]),
+        majority_f1=majority_f1(labels[tested.rows], multi_label=tested.multi_label),
         f1_against_original=None if np.array_equal(labels, original) else tested.scores(original, classes).mean(),
-        micro_f1=tested.scores(labels, classes, metrics.micro_f1).mean() if labels.ndim == 2 else None,
+        micro_f1=tested.scores(labels, classes, metrics.micro_f1).mean() if tested.multi_label else None,
         **bounds,
     )
 
@@ -186,9 +190,9 @@ def variance_shares(scores: np.ndarray) -> Variance | None:
     return Variance(split / (split + seed), np.sqrt(split), np.sqrt(seed)) if split + seed >= 1e-12 else None
 
 
-def majority_f1(labels: np.ndarray) -> float:
+def majority_f1(labels: np.ndarray, *, multi_label: bool = False) -> float:
     """The weighted F1 of always answering with the commonest class, or for multi-label data with every label."""
-    if labels.ndim == 2:
-        return float(metrics.weighted_f1(metrics.tally(labels, np.ones_like(labels), labels.shape[1])))
-    share = np.bincount(labels).max() / len(labels)
+    if multi_label:
+        return float(metrics.weighted_f1(metrics.tally(labels, np.ones(labels.shape, bool), labels.shape[1])))
+    share = (np.bincount(labels) if labels.ndim == 1 else labels.sum(axis=0)).max() / len(labels)
     return float(share * 2 * share / (1 + share))

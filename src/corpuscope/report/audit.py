@@ -89,7 +89,7 @@ def _method(page: AuditPage) -> list[str]:
     if data.ties:
         sentences.append(
             f"A further {count(data.ties, 'text')} ({data.ties / (data.ties + data.rows):.0%} of all), on which the "
-            "annotators tied, were left out, so the scores describe only texts with a majority label."
+            "annotators tied, were not trained on. Each was tested as one text, shared equally among its votes."
         )
     if data.corrected:
         sentences.append(f"{count(data.corrected, 'label')} had been corrected after model-assisted review.")

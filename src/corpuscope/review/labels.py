@@ -9,6 +9,7 @@ import pandas as pd
 from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.order import in_reading_order
 from corpuscope.audit.review import review_sheet
+from corpuscope.audit.ties import untied
 from corpuscope.errors import InputError, listing
 from corpuscope.plan.folder import WORK
 from corpuscope.plan.page_logs import logs_in
@@ -39,7 +40,8 @@ class LabelDesk(Desk):
         def table(name: str) -> pd.DataFrame:
             return store.read_frame(work / f"{name}.parquet")[0]
 
-        corpus, stored = store.read_frame(work / "corpus.parquet")
+        with_ties, stored = store.read_frame(work / "corpus.parquet")
+        corpus = untied(with_ties)
         self.facts, votes = records.load(CorpusFacts, stored), table("votes")
         voted = {label for labels in votes.labels for label in labels}
         self.classes = self.facts.classes + in_order(voted - set(self.facts.classes))

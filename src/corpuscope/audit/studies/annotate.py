@@ -33,7 +33,7 @@ def analyse(evidence: Evidence) -> Result[AnnotateFindings]:
         from corpuscope.audit.selection import rank_pool
 
         labels, seed = evidence.about.classes, evidence.config.seed
-        sentences, documents = rank_pool(evidence.corpus, labels, pool, store.read_vectors(vectors)[0], seed)
+        sentences, documents = rank_pool(evidence.labelled.corpus, labels, pool, store.read_vectors(vectors)[0], seed)
     tables = {"annotate_sentences": sentences[SENTENCE_COLUMNS], "annotate_documents": documents[DOCUMENT_COLUMNS]}
     return Result(AnnotateFindings(), tables)
 

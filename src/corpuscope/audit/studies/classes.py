@@ -83,6 +83,7 @@ class ClassFindings:
 def analyse(evidence: Evidence) -> Result[ClassFindings]:
     from corpuscope.audit import class_table
     from corpuscope.audit.cautions import class_counts, groups_by_class
+    from corpuscope.audit.comparison import confusions
     from corpuscope.write.latex import latex_table
 
     rows, classes = evidence.rows, evidence.about.classes
@@ -90,7 +91,7 @@ def analyse(evidence: Evidence) -> Result[ClassFindings]:
     if evidence.fits:
         tested, predicted = map(np.concatenate, zip(*((fit.rows, fit.predicted) for fit in evidence.fits), strict=True))
         columns |= class_table.fold_columns(evidence.table("scores"))
-        columns["confused_with"] = class_table.commonest_confusions(evidence.truth[tested], predicted, classes)
+        columns["confused_with"] = class_table.commonest_confusions(confusions(evidence, tested, predicted), classes)
     if evidence.has("homogeneity"):
         own = homogeneity.own_shares(evidence.table("homogeneity"))
         columns |= {"homogeneity": own.share, "homogeneity_other_documents": own.share_other_documents}

@@ -37,9 +37,9 @@ def analyse(evidence: Evidence) -> Result[FinalFindings]:
     learner, _ = max(zip(evidence.learners, compared.comparison, strict=False), key=lambda pair: pair[1].weighted_f1)
     vectors = next(file for file in evidence.vectors_files if file.stem == learner.encoder)
     corpus, encoder = Corpus.load(evidence.corpus_file, vectors), store.read_table(vectors, [])[1]
-    rows, random = np.arange(len(corpus.labels)), np.random.default_rng([evidence.config.seed, 3])
+    rows, random = corpus.labelled_rows, np.random.default_rng([evidence.config.seed, 3])
     fit = run_draw(
-        corpus, Draw(0, rows, corpus.labels, rows[:0]), models.load(learner.model), evidence.config, random
+        corpus, Draw(0, rows, corpus.labels[rows], rows[:0]), models.load(learner.model), evidence.config, random
     ).fit
     shape = (about.classes, about.multi_label, about.documents > 0)
     description = Description(learner.model, *shape, encoder["name"], encoder["identity"], corpus.vectors.shape[1])

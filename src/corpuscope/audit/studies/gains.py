@@ -59,7 +59,8 @@ def _labels(evidence: Evidence) -> Iterator[Step]:
 
     doubted, noisy = evidence.found(suspects.SuspectFindings), evidence.found(noise.NoiseFindings)
     if doubted and noisy and noisy.noise_level:
-        labels = max(1, int(evidence.truth.sum()) if evidence.about.multi_label else len(evidence.truth))
+        truth = evidence.labelled.truth
+        labels = max(1, int(truth.sum()) if evidence.about.multi_label else len(truth))
         shares = doubted.suspects.strong / labels, doubted.suspects.disputed / labels
         yield Step(
             "labels",

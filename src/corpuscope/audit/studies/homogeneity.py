@@ -28,10 +28,10 @@ def analyse(evidence: Evidence) -> Result[HomogeneityFindings]:
 
     from corpuscope.audit.homogeneity import homogeneity, homogeneity_by_label
 
-    corpus, config, classes = evidence.corpus, evidence.config, evidence.about.classes
+    corpus, config, classes = evidence.labelled.corpus, evidence.config, evidence.about.classes
     settings = {"neighbours": config.homogeneity.neighbours, "seed": config.seed}
     if evidence.about.multi_label:
-        usual, apart = homogeneity_by_label(corpus.vectors, evidence.truth, corpus.groups, **settings)
+        usual, apart = homogeneity_by_label(corpus.vectors, evidence.labelled.truth, corpus.groups, **settings)
     else:
         usual, apart = homogeneity(corpus.vectors, corpus.labels, corpus.groups, classes=corpus.classes, **settings)
     table = pd.MultiIndex.from_product([classes, classes], names=["label", "neighbour"]).to_frame(index=False)

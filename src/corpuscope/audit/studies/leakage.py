@@ -55,7 +55,7 @@ def by_sentences(corpus: Corpus, trial: Trial, seed: int) -> Draw:
         test = np.sort(shuffled[trial.fold :: corpus.splitter.get_n_splits()])
     else:
         test = np.sort(shuffled[corpus.folds == trial.fold])
-    train = np.setdiff1d(shuffled, test)
+    train = np.setdiff1d(corpus.labelled_rows, test)
     return Draw(len(np.unique(corpus.groups[train])), train, corpus.labels[train], test)
 
 
@@ -64,9 +64,12 @@ def analyse(evidence: Evidence) -> Result[LeakageFindings]:
 
     from corpuscope.audit.leakage import find_leaks
     from corpuscope.audit.order import same_text_key
+    from corpuscope.audit.ties import is_tied
 
     rows, classes = evidence.rows, evidence.about.classes
     leaks, keys = find_leaks(rows), rows.text.map(same_text_key)
+    tied = is_tied(rows)  # such a row has no label to be in conflict, or to give away
+    leaks = leaks[~(tied[leaks.other] | (tied[leaks.row] & (leaks.kind == "conflict")))].reset_index(drop=True)
     counts = Leaks(
         repeated_rows=keys.duplicated().sum(),
         exact_across_folds=(leaks.kind == "exact").sum(),
@@ -77,7 +80,9 @@ def analyse(evidence: Evidence) -> Result[LeakageFindings]:
     copied = np.isin(tested.rows, leaks.row[leaks.kind != "conflict"])
     without = None if copied.all() else tested.only(~copied).scores(evidence.truth, len(classes)).mean()
     scores = LeakyScores(means["split_sentences"], means["split_sentences"] - means["split"], copied.mean(), without)
-    named = rows.assign(label=evidence.about.names[rows.label])[["id", "document", "fold", "label", "text"]]
+    named = rows.assign(label=np.where(tied, "", evidence.about.names[rows.label]))[
+        ["id", "document", "fold", "label", "text"]
+    ]
     row, other = (named.iloc[leaks[side]].reset_index(drop=True) for side in ("row", "other"))
     table = pd.concat([leaks.kind, row, other.add_prefix("other_")], axis=1)
     return Result(LeakageFindings(counts, scores), {"leakage": table})

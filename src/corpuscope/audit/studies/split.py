@@ -55,12 +55,11 @@ def by_documents(corpus: Corpus, trial: Trial, seed: int) -> Draw:
 
 def analyse(evidence: Evidence) -> Result[SplitFindings]:
     from corpuscope.audit.own_split import folds_table
+    from corpuscope.audit.ties import truth_of
     from corpuscope.write.csv_table import csv_text
 
     rows, about, tested = evidence.rows, evidence.about, Tested.by(evidence.fits)
-    score = trust(
-        tested, evidence.truth, about.truth(rows.original.to_numpy()), rows.group.to_numpy(), len(about.classes)
-    )
+    score = trust(tested, evidence.truth, truth_of(rows, about, "original"), rows.group.to_numpy(), len(about.classes))
     folds = folds_table(rows, about, tested)
     split = digest(
         rows.assign(unit=folds.document.where(folds.document != "", folds.text_key))
@@ -143,8 +142,8 @@ def answer(score: Trust, page: AuditPage) -> Answer:
         detail.append(f"{_guessing(score)}, which is not clearly worse.")
     if data.ties:
         detail.append(
-            f"It leaves out {count(data.ties, 'row')} ({data.ties / (data.ties + data.rows):.0%}) on which the "
-            "annotators tied. Those are the hard ones, so the score on all of your texts would be lower."
+            f"The annotators tied on {count(data.ties, 'text')} ({data.ties / (data.ties + data.rows):.0%}). Each is "
+            "tested against every one of its votes, so no model can get all of it right."
         )
     if score.f1_against_original is not None:
         detail.append(

@@ -42,9 +42,11 @@ def _probabilities(evidence: Evidence) -> tuple[np.ndarray, list[str]]:
     """And the classes that the models could not learn."""
     from corpuscope.audit import doubts, own_model
     from corpuscope.audit.suspects import label_evidence, with_copies_by_label
+    from corpuscope.audit.ties import is_tied
 
+    labelled, evidence = ~is_tied(evidence.rows), evidence.labelled
     rows, about, seed = evidence.rows, evidence.about, evidence.config.seed
-    corpus = replace(evidence.corpus, folds=rows.own_fold.to_numpy())
+    corpus = replace(evidence.corpus, folds=rows.own_fold.rank(method="dense").to_numpy(int) - 1)
     unlearned = []
     if about.multi_label:
         found = with_copies_by_label(doubts.held_out_by_label(corpus, evidence), corpus, rows.text.tolist())
@@ -52,7 +54,8 @@ def _probabilities(evidence: Evidence) -> tuple[np.ndarray, list[str]]:
         found, numbers = label_evidence(corpus, rows.text.tolist(), in_documents=about.documents > 0, seed=seed)
         unlearned = [about.classes[number] for number in numbers]
     for file in evidence.predictions_files:
-        found = doubts.with_own_model(found, own_model.stored_predictions(file), evidence.truth)
+        own = own_model.OwnPredictions(*(part[labelled] for part in own_model.stored_predictions(file)))
+        found = doubts.with_own_model(found, own, evidence.truth)
     return doubts.with_votes(found, rows, evidence.votes, about), unlearned
 
 
@@ -73,7 +76,7 @@ def analyse(evidence: Evidence) -> Result[SuspectFindings]:
     from corpuscope.audit.review import review_workbook
     from corpuscope.audit.suspects import rank_suspects
 
-    rows, about, (probabilities, unlearned) = evidence.rows, evidence.about, _probabilities(evidence)
+    rows, about, (probabilities, unlearned) = evidence.labelled.rows, evidence.about, _probabilities(evidence)
     ranked = (
         rank_by_label(rows, probabilities, about)
         if about.multi_label

@@ -32,7 +32,7 @@ class TogetherFindings:
 def analyse(evidence: Evidence) -> Result[TogetherFindings]:
     import pandas as pd
 
-    truth, classes = evidence.truth.astype(float), evidence.about.classes
+    truth, classes = evidence.labelled.truth.astype(float), evidence.about.classes
     both, labels = truth.T @ truth, truth.sum(axis=1)
     table = pd.MultiIndex.from_product([classes, classes], names=["label", "other"]).to_frame(index=False)
     table = table.assign(rows=both.ravel().astype(int), share=(both / np.maximum(both.diagonal(), 1)[:, None]).ravel())
