@@ -127,11 +127,6 @@ def test_a_totals_row_is_skipped_and_listed(write):
     assert [(entry.place, entry.reason) for entry in dataset.skipped] == [("line 4", "a totals row")]
 
 
-def test_rows_between_two_stray_quotes_get_a_warning(write):
-    assert "look like rows" in read(write("a.csv", 'text,label\na,x\n"b,y\nc,x\nd",y\n')).notes[0]
-    assert read(write("b.csv", 'text,label\na,x\n"two\nlines",y\n')).notes == []
-
-
 def test_document_ids_from_a_spreadsheet_are_one(write):
     assert read(write("a.csv", "document,text,label\n1,a,x\n1.0,b,y\n1.10,c,x\n")).documents == {"1", "1.10"}
 

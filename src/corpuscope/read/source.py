@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from corpuscope.errors import InputError
-from corpuscope.read.encoding import checked_name, detect, encoding_note, is_damaged_utf8, is_unicode
+from corpuscope.read.encoding import checked_name, detect, encoding_note, is_unicode
 from corpuscope.read.limits import MAX_FILE_BYTES
 from corpuscope.read.unsupported import refuse_known_archive, refuse_known_bytes, unsupported
 
@@ -63,8 +63,8 @@ class SourceFile:
         refuse_known_bytes(self.name, self.content)
         detected = detect(self.content)
         if is_unicode(detected):
-            return detected
-        return self.legacy_encoding or ("utf-8" if is_damaged_utf8(self.content) else detected)
+            return detected.removesuffix("-sig")
+        return "utf-8" if self.content.isascii() else self.legacy_encoding or detected or "utf-8"
 
     @property
     def notes(self) -> list[str]:

@@ -83,13 +83,19 @@ def _fit(characters: int, width: int, breaks: int = 0) -> tuple[int, float]:
     return size, min(height, MAX_ROW_HEIGHT)
 
 
+def _within_a_cell(text: str) -> str:
+    if len(text) <= MAX_CELL_CHARACTERS:
+        return text
+    return f"{text[:MAX_CELL_CHARACTERS]} [cut here; the whole text has {len(text):,} characters]"
+
+
 def _write_column(sheet: Worksheet, column: int, values: list[object], styles: list[Format]) -> None:
     """Each type is written as itself: the generic `write` would turn `=1+1` into a formula."""
     for row, (value, style) in enumerate(zip(values, styles, strict=True), start=1):
         if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
-            sheet.write_string(row, column, value[:MAX_CELL_CHARACTERS] + " ", style)  # else copied in as raw XML
+            sheet.write_string(row, column, _within_a_cell(value) + " ", style)  # else copied in as raw XML
         elif isinstance(value, str) and value:
-            sheet.write_string(row, column, value[:MAX_CELL_CHARACTERS], style)
+            sheet.write_string(row, column, _within_a_cell(value), style)
         elif isinstance(value, bool):
             sheet.write_boolean(row, column, value, style)
         elif isinstance(value, int | float) and value == value:

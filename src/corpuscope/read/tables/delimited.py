@@ -10,10 +10,11 @@ from itertools import islice
 from corpuscope.errors import InputError
 from corpuscope.read.limits import MAX_FIELD_CHARACTERS, MAX_ROWS
 from corpuscope.read.source import SourceFile
-from corpuscope.read.tables.quotes import parse, reader, swallowed_rows
+from corpuscope.read.tables.quotes import parse, reader, refuse_swallowed_rows
 from corpuscope.read.tables.table import (
     HEADER_SEARCH_ROWS,
     Table,
+    fields_needed,
     from_grid,
     header_position,
     too_many_rows,
@@ -41,7 +42,7 @@ def read(source: SourceFile, known: Collection[str]) -> Table:
             raise
         raise unsupported(source.name, "this text has no header and no even columns, so it") from None
     _refuse_if_cut_short(table, text, separator)
-    table.notes += swallowed_rows(table, separator)
+    refuse_swallowed_rows(table, separator, spaced=f"{separator} " in text[: text.find("\n", 1)])
     return table
 
 
@@ -92,5 +93,5 @@ def _refuse_if_cut_short(table: Table, text: str, separator: str) -> None:
         return
     place = table.rows[-1].place
     last = text.split("\n", int(place.split()[1]) - 1)[-1]
-    if "\n" not in last and last.count(separator) + 1 < len(table.columns) and len(table.rows) > 1:
+    if "\n" not in last and last.count(separator) + 1 < fields_needed(table.columns) and len(table.rows) > 1:
         raise InputError(f"{table.name}, {place}: the file ends in the middle of a row. Export it again.")

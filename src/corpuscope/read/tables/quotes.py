@@ -2,7 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from corpuscope.errors import InputError
@@ -67,26 +69,41 @@ def _with_bare_quotes(line: str, separator: str, width: int) -> list[str] | None
     return None
 
 
-def swallowed_rows(table: Table, separator: str) -> list[str]:
-    """A quote that opens one text and another that closes a later one make valid CSV, with the rows between lost."""
-    long = [row for row in table.rows if any("\n" in cell for cell in row.cells.values())]
-    if not long or len(table.columns) < 2:
-        return []
-    firsts, lasts = ({row.cells[table.columns[end]] for row in table.rows} - {""} for end in (0, -1))
+def refuse_swallowed_rows(table: Table, separator: str, *, spaced: bool) -> None:
+    """A quote that opens one text and another that closes a later one make valid CSV, with the rows between lost.
 
-    def looks_like_rows(cells: dict[str, str]) -> bool:
-        lines = [
-            [part.strip() for part in line.split(separator)] for line in separator.join(cells.values()).split("\n")
-        ]
-        full = [len(line) >= len(table.columns) for line in lines]
-        ends_like_one = any(fits and line[-1] in lasts for fits, line in zip(full[:-1], lines, strict=False))
-        starts_like_one = any(fits and line[0] in firsts for fits, line in zip(full[1:], lines[1:], strict=True))
-        return (all(full) and len(table.columns) > 2) or (full[0] and (ends_like_one or starts_like_one))
+    `spaced` says that the file puts a space after its separators, as prose does.
+    """
 
-    places = [row.place for row in long if looks_like_rows(row.cells)]
-    if not places:
-        return []
-    return [
-        f"{table.name}, {places[0]}: a quoted field holds lines that look like rows ({len(places):,} in all). "
-        'If they are rows, a text starts with a stray quote: put that text in quotes, and write its own as "".'
-    ]
+    @cache
+    def is_value_of(column: str) -> Callable[[str], bool]:
+        values = {row.cells[column] for row in table.rows} - {""}
+        shapes = set(map(_shape, values))
+        if 2 * len(values) <= len(table.rows):  # classes rather than ids, so not any number will do
+            shapes = {shape for shape in shapes if any(map(str.isalpha, shape))}
+        return lambda cell: (spaced or cell[:1] != " ") and (cell.strip() in values or _shape(cell.strip()) in shapes)
+
+    def is_row_end(line: str, next_line: str, position: int) -> bool:
+        """Whether the line ends with the columns after the text's, and the next starts with those before it."""
+        before, after = table.columns[:position], table.columns[position + 1 :]
+        ending, opening = line.split(separator)[1:], next_line.split(separator)[:-1]
+        if len(ending) < len(after) or len(opening) < len(before):
+            return False
+        cells = opening[: len(before)] + ending[len(ending) - len(after) :]
+        fits = [is_value_of(column)(cell) for column, cell in zip(before + after, cells, strict=True) if cell]
+        return any(fits) and 2 * sum(fits) >= len(fits)
+
+    for place, cells in table.rows:
+        for position, column in enumerate(table.columns):
+            if "\n" in cells[column] and separator in cells[column]:
+                lines = list(filter(None, cells[column].split("\n")))
+                if 2 * sum(is_row_end(*pair, position) for pair in pairwise(lines)) >= len(lines) - 1:
+                    raise InputError(
+                        f"{table.name}, {place}: a quote opens here and joins {len(lines):,} rows into one text. "
+                        'Put that text in quotes, and write its own as "". If it is one text, save the table as xlsx.'
+                    )
+
+
+def _shape(cell: str) -> str:
+    """Ids and numbered documents differ only in their digits."""
+    return re.sub(r"^[0-9a-f-]{16,}$|\d+", "0", cell)

@@ -118,7 +118,7 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
     header = top[position][1]
     table.columns = _unique(header)
     table.skipped += [Skipped(table.name, place, "above the header") for place, _ in top[:position]]
-    width, short = len(header), []
+    width, needed, short = len(header), fields_needed(header), []
     for place, cells in chain(top[position + 1 :], rows):
         if any(cells[width:]):
             raise InputError(
@@ -128,7 +128,7 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
         if cells == header and width > 1:
             table.skipped.append(Skipped(table.name, place, "repeats the header"))
             continue
-        if any(header[len(cells) :]):
+        if len(cells) < needed:
             short.append(place)
         table.add(place, dict(zip(table.columns, cells + [""] * width, strict=False)))
     if len(table.rows) > 1 and _is_total(table.rows[-1].cells.values()):
@@ -144,6 +144,12 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
     blank = {name for name, cell in zip(table.columns, header, strict=True) if not cell}
     table.columns = [c for c in table.columns if c not in blank or any(row.cells[c] for row in table.rows)]
     return table
+
+
+def fields_needed(header: Sequence[str]) -> int:
+    """How many fields a whole row has. Mechanical Turk leaves out its last two, which are for the requester."""
+    names = header[:-2] if list(header[-2:]) == ["Approve", "Reject"] else header
+    return max((number for number, name in enumerate(names, start=1) if name), default=0)
 
 
 def _is_total(cells: Iterable[str]) -> bool:

@@ -7,6 +7,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from corpuscope.errors import InputError, listing, quoted
 from corpuscope.read.source import SourceFile
+from corpuscope.read.tables.far_cells import refuse_far_cells
 from corpuscope.read.tables.table import HEADER_SEARCH_ROWS, Table, cell_text, column_key, from_grid, header_position
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -18,7 +19,9 @@ def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table
         if sheet is not None and sheet not in book.sheet_names:
             raise InputError(f"{source.name}: no sheet {quoted(sheet)}. Choose from {listing(book.sheet_names)}.")
         visible = [entry.name for entry in book.sheets_metadata if entry.visible == SheetVisibleEnum.Visible]
-        grids = {name: _grid(book.get_sheet_by_name(name)) for name in ([sheet] if sheet else visible)}
+        wanted = [sheet] if sheet else visible
+        refuse_far_cells(source, wanted)
+        grids = {name: _grid(book.get_sheet_by_name(name)) for name in wanted}
     except CalamineError as error:
         raise InputError(f"{source.name}: not a readable workbook ({error}). Save it again as xlsx.") from None
     grids = {name: grid for name, grid in grids.items() if grid}
@@ -30,11 +33,11 @@ def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table
 
 
 def _grid(sheet: CalamineSheet) -> list[tuple[str, list[str]]]:
-    rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
+    rows = [list(map(_text, row)) if row.count("") < len(row) else [] for row in sheet.to_python(skip_empty_area=False)]
     # A cell merged down a column, as people do for a document's name, belongs to each of its rows.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:
-            if left < len(row) and any(row):
+            if left < len(row) and rows[top] and any(row):
                 row[left] = rows[top][left]
     return [(f"row {number}", row) for number, row in enumerate(rows, start=1) if any(row)]
 
