@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -120,8 +121,10 @@ class SourceFile:
             raise InputError(f"{self.name}: damaged, cut short or password-protected. Save it again.") from None
 
 
-def open_all(paths: list[Path], encoding: str | None = None) -> list[SourceFile]:
-    """Open files and archives. Two files of one name are told apart by their folders."""
+def open_all(
+    paths: list[Path], encoding: str | None = None, whole: Callable[[SourceFile], bool] | None = None
+) -> list[SourceFile]:
+    """Open files, and archives unless `whole` accepts them. Two files of one name are told apart by their folders."""
     resolved = [path.resolve() for path in paths]
     names = [path.name for path in paths]
     sources = []
@@ -129,7 +132,8 @@ def open_all(paths: list[Path], encoding: str | None = None) -> list[SourceFile]
         if resolved[index] in resolved[:index]:
             raise InputError(f"{path}: given twice. Name each file once.")
         name = path.name if names.count(path.name) == 1 else f"{resolved[index].parent.name}/{path.name}"
-        members = SourceFile.open(path, name, encoding).members()
+        source = SourceFile.open(path, name, encoding)
+        members = [source] if whole and whole(source) else source.members()
         if not members:
             raise InputError(f"{path}: the archive holds no files. Export it again.")
         sources += members

@@ -14,6 +14,19 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table:
+    return table_in(source, read_grids(source, sheet), known)
+
+
+def table_in(source: SourceFile, grids: dict[str, list[tuple[str, list[str]]]], known: Collection[str]) -> Table:
+    chosen = _choose(source.name, grids, known)
+    table = from_grid(Table(source.name, "workbook", "", []), grids[chosen], known)
+    if others := [name for name in grids if name != chosen]:
+        table.notes.append(f"{source.name}: read sheet {quoted(chosen)}, not {listing(others)}.")
+    return table
+
+
+def read_grids(source: SourceFile, sheet: str | None) -> dict[str, list[tuple[str, list[str]]]]:
+    """The filled rows of the one sheet, or of each visible one, as (place, cells)."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         if sheet is not None and sheet not in book.sheet_names:
@@ -24,12 +37,7 @@ def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table
         grids = {name: _grid(book.get_sheet_by_name(name)) for name in wanted}
     except CalamineError as error:
         raise InputError(f"{source.name}: not a readable workbook ({error}). Save it again as xlsx.") from None
-    grids = {name: grid for name, grid in grids.items() if grid}
-    chosen = _choose(source.name, grids, known)
-    table = from_grid(Table(source.name, "workbook", "", []), grids[chosen], known)
-    if others := [name for name in grids if name != chosen]:
-        table.notes.append(f"{source.name}: read sheet {quoted(chosen)}, not {listing(others)}.")
-    return table
+    return {name: grid for name, grid in grids.items() if grid}
 
 
 def _grid(sheet: CalamineSheet) -> list[tuple[str, list[str]]]:
