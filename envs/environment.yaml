@@ -20,6 +20,7 @@ dependencies:
       - numpy==2.4.6
       - onnxruntime==1.32.0
       - pandas==3.1.2
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pylatexenc==2.11
