@@ -3,6 +3,7 @@
 Every other module is internal.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["InputError", "Results", "load_run", "read_dataset", "read_records", "run_audit"]
+
+# These libraries report their use unless told otherwise before they are imported. Every process comes here first.
+os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 def __getattr__(name: str) -> Any:
