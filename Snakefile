@@ -34,7 +34,7 @@ rule all:
 
 onstart:
     prepare_executor()
-    claim_output_folder()
+    prepare_output_folder()
 
 
 onsuccess:

@@ -13,11 +13,14 @@ class InputError(Exception):
 class DamagedFileError(InputError):
     """A file that the workflow made is unreadable. It has been removed, so a rerun rebuilds it."""
 
+    def __str__(self) -> str:
+        return f"{self.args[0]} Run the same command again to rebuild it."
+
 
 def discard(path: Path, problem: str = "is damaged") -> DamagedFileError:
     """Remove one of the workflow's own files and return the error that says so."""
     path.unlink(missing_ok=True)
-    return DamagedFileError(f"{path} {problem} and was removed. Run the same command again to rebuild it.")
+    return DamagedFileError(f"{path} {problem} and was removed.")
 
 
 def require_tensorflow(user: str, alternative: str) -> None:

@@ -24,6 +24,8 @@ def event_of(record: LogRecord) -> dict[str, Any] | None:
             return {"kind": "job_failed", "logs": [str(log) for job in fields["job_error_info"] for log in job["log"]]}
     if "output_folder" in fields:
         return {"kind": "started", "out": fields["output_folder"], "directory": fields["directory"]}
+    if "cluster_failed" in fields:
+        return {"kind": "cluster_failed", "message": record.getMessage()}
     if record.levelno >= ERROR:
         return {"kind": "error", "exception": fields.get("exception", ""), "message": record.getMessage()}
     return None

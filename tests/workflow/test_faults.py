@@ -21,6 +21,7 @@ SETTINGS = {
 
 def set_up(folder):
     (folder / "a.csv").write_text(as_csv(example_rows()[:200]))
+    (folder / "a.csv").chmod(0o600)
     write_config(folder, **SETTINGS)
     return folder
 
@@ -47,6 +48,11 @@ def assert_recovers(folder, clean):
     result = corpuscope("run", cwd=folder)
     assert results_of(folder / "results") == results_of(clean / "results")
     return result
+
+
+def test_what_is_made_from_a_private_input_is_private(clean):
+    made = [clean / "cache", clean / "results", clean / "results/report.html", *clean.glob("results/a/*")]
+    assert [path for path in made if path.stat().st_mode & 0o077] == []
 
 
 def test_killed_at_20_random_moments(tmp_path, clean):

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import CORPUSCOPE, ROOT, corpuscope, job_times, results_of, write_config
+from support import CORPUSCOPE, ROOT, corpuscope, error_line, job_times, results_of, write_config
 
 ON_SLURM = [*CORPUSCOPE, "run", "--profile", "slurm", "--slurm-status-command", "squeue", "--slurm-no-account"]
 ON_SLURM += ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
@@ -19,6 +19,13 @@ ON_SLURM += ["--default-resources", "slurm_partition=main", "--group-components"
 
 def finished_fits(out):
     return {str(file): file.stat().st_mtime_ns for file in out.glob("_work/*/fits/*/*/*.parquet")}
+
+
+def be_refused():
+    command = [word.replace("partition=main", "partition=nowhere") for word in ON_SLURM[len(CORPUSCOPE) :]]
+    line = error_line(corpuscope(*command, "--retries", "0", cwd=".", succeed=False))
+    assert "invalid partition specified: nowhere" in line
+    assert "memory" not in line
 
 
 def kill_halfway_and_resume():
@@ -70,4 +77,5 @@ def test_slurm_gives_the_local_results_and_resumes(tmp_path):
 
 
 if __name__ == "__main__":
+    be_refused()
     kill_halfway_and_resume()

@@ -1,17 +1,19 @@
 # The checked config, and the helpers that every rule uses.
 
+import atexit
 import gc
 import os
 import re
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.iocontainers import InputFiles, Wildcards
 from snakemake.settings.types import DeploymentMethod
+from snakemake_interface_executor_plugins.executors.remote import RemoteExecutor
 
 # In a clone, run the library that lies beside this workflow, installed or not.
 if Path(workflow.basedir, "src", "corpuscope").is_dir():
@@ -19,18 +21,20 @@ if Path(workflow.basedir, "src", "corpuscope").is_dir():
 
 from corpuscope.audit import studies
 from corpuscope.audit.trial import GIVEN
-from corpuscope.config import parse_config
+from corpuscope.config import Config, parse_config
 from corpuscope.errors import InputError
 from corpuscope.plan import folder, recipes, warm_start
 from corpuscope.plan.catalogue import files_of
 from corpuscope.plan.checks import check, check_installed
+from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.entries import check_entries
-from corpuscope.plan.cluster import check_submittable, is_plain_path
+from corpuscope.plan.cluster import check_submittable, failure, is_plain_path
 from corpuscope.plan.folder import WHOLE_RUN
 from corpuscope.plan.locations import PACKAGE, WORKFLOW
 from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import SCREENING_TABLES, Run
 from corpuscope.plan.saved_config import anchored, save_config
+from corpuscope.storage.privacy import close_cache
 from corpuscope.write.earlier import adopt_unsealed
 
 gc.freeze()  # or the collector would walk all that has been imported, again and again
@@ -56,10 +60,22 @@ def internal(owner: object, name: str) -> object:
     return owner
 
 
-def claim_output_folder() -> None:
+def claim_output_folder(checked: Config) -> None:
+    """Hold it until Snakemake ends, and take in the page's logs. A dry run leaves a busy folder as it is."""
+    umask, holding = umask_for(checked), ExitStack()
+    os.umask(os.umask(0o777) | umask)  # jobs inherit it, also on a cluster
+    atexit.register(holding.close)
+    if not workflow.output_settings.dryrun:
+        holding.enter_context(claimed(checked.out))
+        copy_logs(checked)
+    elif checked.out.is_dir():
+        with suppress(InputError), claimed(checked.out):
+            copy_logs(checked)
+
+
+def prepare_output_folder() -> None:
     with plain_errors():
-        if folder.LOCK_IS_INHERITED not in os.environ:
-            folder.lock(RUN.config.out)
+        folder.mark_as_used(RUN.config.out)
         adopt_unsealed(RUN.config.out)
     remember_config(replace=False)
 
@@ -83,6 +99,19 @@ def prepare_executor() -> None:
         return
     with plain_errors():
         check_submittable(RUN.items, [Path.cwd(), WORKFLOW, RUN.config.out, *CONFIG_FILES])
+    RemoteExecutor.report_job_error = telling_why(RemoteExecutor.report_job_error)
+
+
+def telling_why(report_job_error: Callable[..., None]) -> Callable[..., None]:
+    """Snakemake drops the executor's message when the job is a group, as most of ours are."""
+
+    def report(executor, job_info, msg=None, **details) -> None:
+        if msg:
+            reason = failure(msg, was_accepted=job_info.external_jobid is not None)
+            logger.error(reason, extra={"cluster_failed": True})
+        report_job_error(executor, job_info, msg, **details)
+
+    return report
 
 
 def one_of(names: Iterable[str]) -> str:
@@ -93,11 +122,12 @@ CONFIG_FILES = [Path(file).resolve() for file in workflow.overwrite_configfiles]
 with plain_errors():
     CHECKED = parse_config(anchored(dict(config), CONFIG_FILES))
     if workflow.is_main_process:
-        copy_logs(CHECKED)
+        claim_output_folder(CHECKED)
     RUN = Run(CHECKED)
     RUN.name_encoders()
     if workflow.is_main_process:
         check(RUN)
+        close_cache(RUN.cache)
         check_entries(RUN)
 if workflow.is_main_process and not workflow.output_settings.dryrun:
     folder.forget_deleted(RUN.config.out)

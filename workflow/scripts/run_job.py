@@ -69,13 +69,15 @@ def converted(values: list[str], kind: Any) -> Any:
 
 def run(script: str, words: list[str], log: Path) -> str | None:
     """Run the job's script, and return what went wrong, if anything."""
-    from corpuscope.errors import InputError
+    from corpuscope.errors import DamagedFileError, InputError
 
     try:
         main = importlib.import_module(script.removesuffix(".py")).main
         kinds = main.__annotations__
         main(**{name: converted(values, kinds[name]) for name, values in by_flag(words, kinds).items()})
     except InputError as error:
+        if isinstance(error, DamagedFileError):
+            print(f"repairable: {error.args[0]}", file=sys.stderr)  # in the log, this lets the command line try again
         return str(error)
     except MemoryError:
         return "Out of memory. Use fewer cores or a larger machine, then run the same command again."

@@ -69,7 +69,8 @@ def serve(listener: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()  # this process only imports
     prepare(sys.argv[1])
     listener = socket.socket(fileno=int(sys.argv[2]))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -12,6 +13,8 @@ MODULES = {"audit": "auditing", "inspect": "inspection", "predict": "prediction"
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:  # the process is ours, so `kill` may stop it as tidily as Ctrl-C does
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack the letters of a label
     arguments = parse(sys.argv[1:] if argv is None else argv)

@@ -13,6 +13,7 @@ from corpuscope.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, p
 from corpuscope.errors import InputError
 from corpuscope.plan import folder
 from corpuscope.plan.checks import check
+from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.locations import EXAMPLE, WORKFLOW
 from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import Run
@@ -91,22 +92,21 @@ def name_from(file: Path) -> str:
 
 def checked_run(settings: dict[str, Any]) -> Run:
     config = parse_config(settings)
-    copy_logs(config)
-    planned = Run(config)
-    check(planned)
+    with claimed(config.out, umask_for(config)):
+        copy_logs(config)
+        planned = Run(config)
+        check(planned)
     return planned
 
 
 def start(planned: Run, settings: dict[str, Any], cores: int | None) -> None:
     """The folder's config.yaml describes its results, so the new one waits in `_work/` until there are new results."""
     out = planned.config.out
-    lock = folder.lock(out)
-    try:
+    with claimed(out, umask_for(planned.config)):
+        folder.mark_as_used(out)
         waiting = out / folder.WORK / "config.yaml"
         write_text(waiting, config_text(planned, settings, paths_from=".."))
         save_config(planned, settings, replace=False)
         arguments = ["--configfile", str(waiting), "--directory", str(out)]
         arguments += ["--cores", str(cores or runner.available_cores())]
-        runner.run_snakemake(arguments, lock=lock, on_success=lambda: save_config(planned, settings))
-    finally:
-        os.close(lock)
+        runner.run_snakemake(arguments, on_success=lambda: save_config(planned, settings))

@@ -28,6 +28,7 @@ from corpuscope.read.labelled import read_labelled
 from corpuscope.read.labelled.model import Choices, Example
 from corpuscope.read.vectors import read_vectors
 from corpuscope.storage.files import sha256, write_bytes
+from corpuscope.storage.privacy import close_cache, withheld
 from corpuscope.write.csv_table import csv_text
 from corpuscope.write.own_rows import predicted_rows
 
@@ -63,7 +64,7 @@ def predict(arguments: Namespace) -> None:
         "probability": probability_of(predicted, probabilities),
     }
     result = predicted_rows(dataset, pd.DataFrame(found, index=table.order).astype({"probability": float}).round(4))
-    _write(arguments.out, csv_text(result).encode())
+    _write(arguments.out, csv_text(result).encode(), [*arguments.files, *arguments.vectors])
     print(printable(f"Labelled {len(table):,} texts with the model {description.model}: {arguments.out}"))
 
 
@@ -111,6 +112,7 @@ def _refuse_to_overwrite(out: Path, inputs: Sequence[Path]) -> None:
         )
 
 
-def _write(out: Path, content: bytes) -> None:
+def _write(out: Path, content: bytes, inputs: Sequence[Path]) -> None:
+    close_cache(default_cache())
     write_bytes(_receipt(hash_bytes(content).hexdigest()), b"")
-    write_bytes(out, content)
+    write_bytes(out, content, umask=withheld(inputs, out))

@@ -2,15 +2,13 @@
 
 import logging
 import secrets
-import signal
-import webbrowser
 from argparse import Namespace
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
-from threading import Thread
 
 from waitress import create_server
 
+from corpuscope.cli.browser import shown_in_browser
 from corpuscope.errors import InputError
 from corpuscope.review.app import make_app
 from corpuscope.review.site import Site
@@ -26,9 +24,7 @@ def review(arguments: Namespace) -> None:
         except (OSError, ValueError) as error:
             raise InputError(f"Port {arguments.port} cannot be used ({error}). Choose another with --port.") from None
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         address = f"http://127.0.0.1:{server.effective_port}/{key}/"
         print(f"{address}\nEach decision is saved at once, under {out}. Stop with Ctrl-C.", flush=True)
-        if not arguments.no_browser:
-            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.run()
+        with nullcontext() if arguments.no_browser else shown_in_browser(address, out.resolve()):
+            server.run()

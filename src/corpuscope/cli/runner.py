@@ -3,16 +3,17 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from corpuscope.cli.transcript import Transcript, follow
 from corpuscope.errors import InputError, printable
-from corpuscope.plan.folder import LOCK_IS_INHERITED
+from corpuscope.plan.claim import passed_down
 from corpuscope.plan.locations import WORKFLOW
 
 # With these, what Snakemake prints is the point, so it is shown as it is.
@@ -20,28 +21,32 @@ _SHOWS_ITS_OWN = re.compile(
     r"-[a-z]*[npvh]|-[SDl]$|--(dry|dag|rulegraph|filegraph|d3dag|report|summary|detailed|list|lint|print|verbose|version"
     r"|help|unlock|touch|delete|cleanup|conda-create|archive|containerize)"
 )
-# Collecting garbage takes a fifth of the time of Snakemake's imports. common.smk turns it on again.
-_SNAKEMAKE = "import gc, sys; gc.disable(); sys.argv[0] = 'snakemake'; from snakemake.cli import main; main()"
-_REBUILD = "Run the same command again to"
+# Named outright, or Snakemake would prefer another workflow's `default` or `profiles/default` in the working folder.
+_OURS = [
+    "--snakefile",
+    str(WORKFLOW / "Snakefile"),
+    "--workflow-profile",
+    str(WORKFLOW / "profiles/default/config.yaml"),
+]
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_snakemake(arguments: list[str], lock: int | None = None, on_success: Callable[[], None] = lambda: None) -> None:
-    command = [sys.executable, "-c", _SNAKEMAKE, "--snakefile", str(WORKFLOW / "Snakefile"), *arguments]
+def run_snakemake(arguments: list[str], on_success: Callable[[], None] = lambda: None) -> None:
     if any(_SHOWS_ITS_OWN.match(argument) for argument in arguments):
-        if code := subprocess.run(command, check=False).returncode:
-            raise SystemExit(code)
+        with _snakemake(arguments) as process:
+            if code := process.wait():
+                raise SystemExit(code)
         return
-    code, transcript = _start(command, lock)
+    code, transcript = _followed(arguments)
     # A damaged file of our own has been removed by now, and is rebuilt without troubling the user.
     for _ in range(3):
-        if not (code and transcript.problems and all(_REBUILD in error for error in transcript.problems)):
+        if not (code and transcript.is_repairable):
             break
-        print(f"warning: {transcript.problems[0].partition(_REBUILD)[0]}Rebuilding it.", file=sys.stderr)
-        code, transcript = _start(command, lock)
+        print(f"warning: {transcript.repairable[0]} Rebuilding it.", file=sys.stderr)
+        code, transcript = _followed(arguments)
     if code:
         raise InputError(transcript.reason(code))
     on_success()
@@ -49,27 +54,28 @@ def run_snakemake(arguments: list[str], lock: int | None = None, on_success: Cal
         print_summary(transcript.out)
 
 
-def _start(command: list[str], lock: int | None) -> tuple[int, Transcript]:
-    environment = os.environ | ({} if lock is None else {LOCK_IS_INHERITED: "1"})
-    with subprocess.Popen(
-        [*command, "--logger", "corpuscope"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env=environment,
-        pass_fds=[] if lock is None else [lock],
-        text=True,
-        errors="replace",
-    ) as process:
-        handler = signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
+def _followed(arguments: list[str]) -> tuple[int, Transcript]:
+    piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
+    with _snakemake([*arguments, "--logger", "corpuscope"], **piped) as process:
+        transcript = follow(process.stdout or [])
+        return process.wait(), transcript
+
+
+@contextmanager
+def _snakemake(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[str]]:
+    """It does not outlive this block, nor this process."""
+    theirs, ours = os.pipe()
+    command = [sys.executable, "-P", "-m", "corpuscope.cli.tether", str(theirs), *_OURS, *arguments]
+    try:
+        process = subprocess.Popen(command, env=os.environ | passed_down(), pass_fds=[theirs], text=True, **options)
         try:
-            transcript = follow(process.stdout or [])
-        except KeyboardInterrupt:
-            process.send_signal(signal.SIGINT)
-            process.communicate()
-            raise
+            yield process
         finally:
-            signal.signal(signal.SIGTERM, handler)
-    return process.returncode, transcript
+            os.write(ours, b"\n")
+            process.communicate()
+    finally:
+        os.close(theirs)
+        os.close(ours)
 
 
 def print_summary(out: Path) -> None:

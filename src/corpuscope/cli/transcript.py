@@ -25,8 +25,14 @@ class Transcript:
     out: Path | None = None
     directory: Path = Path()  # where the paths in events start
     problems: list[str] = field(default_factory=list)  # ours, each a line for the user
+    repairable: list[str] = field(default_factory=list)  # how those start that another run puts right
     job_failed: bool = False
+    cluster_said: str = ""  # of the last job that it refused or ended
     others: deque[str] = field(default_factory=lambda: deque(maxlen=25))  # Snakemake's errors, and stray lines
+
+    @property
+    def is_repairable(self) -> bool:
+        return bool(self.problems) and all(problem.startswith(tuple(self.repairable)) for problem in self.problems)
 
     def reason(self, code: int) -> str:
         said = "\n".join(self.others)
@@ -34,6 +40,8 @@ class Transcript:
             return self.problems[0]
         if any(message in said for message in FULL_DISK):
             return "The disk is full. Free space in the output folder and the cache, then run the same command again."
+        if self.cluster_said and code > 0:
+            return self.cluster_said
         if code < 0 or self.job_failed or not said:
             return "The run was stopped from outside, perhaps for lack of memory. Run the same command again to resume."
         if self.out is None:
@@ -48,13 +56,20 @@ class Transcript:
             for log in event["logs"]:  # a cluster job can speak through its log alone
                 with suppress(OSError):
                     self._note_problems((self.directory / log).read_text(errors="replace"))
+        elif event["kind"] == "cluster_failed":
+            self.cluster_said = printable(event["message"])
         elif event["exception"] == "Refusal":
             self._note_problems(event["message"])
         else:
             self.others += map(printable, filter(str.strip, event["message"].splitlines()))
 
     def _note_problems(self, text: str) -> None:
-        self.problems += [printable(line[7:]) for line in text.splitlines() if line.startswith("error: ")]
+        for line in text.splitlines():
+            kind, _, message = printable(line).partition(": ")
+            if kind == "error":
+                self.problems.append(message)
+            elif kind == "repairable":
+                self.repairable.append(message)
 
 
 def follow(lines: Iterable[str]) -> Transcript:

@@ -12,6 +12,7 @@ from corpuscope.encoders import cache as vector_cache
 from corpuscope.encoders.catalogue import Encoder
 from corpuscope.encoders.models import is_installed, model_folder
 from corpuscope.errors import DamagedFileError
+from corpuscope.storage.privacy import close_cache
 
 TEXTS_PER_SHARD = 512
 # Raise this when a backend's vectors change, so that cached ones are not mixed with new ones.
@@ -35,6 +36,7 @@ def embed(
 ) -> Embedded:
     if not len(texts):
         return Embedded(np.empty((0, 1), np.float32), np.empty(0, bool), 0)
+    close_cache(cache)
     folder = cache / "vectors" / f"{encoder.identity[:16]}-{VECTOR_VERSION}"
     texts = [" ".join(text.split()) for text in texts]
     keys = [vector_cache.text_key(text) for text in texts]
@@ -42,10 +44,7 @@ def embed(
     missing = sorted({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
     if missing:
         if not is_installed(encoder, cache):
-            raise DamagedFileError(
-                f"The model in {model_folder(encoder, cache)} is missing or damaged. "
-                "Run the same command again to fetch it."
-            )
+            raise DamagedFileError(f"The model in {model_folder(encoder, cache)} is missing or damaged.")
         backend = import_module(f"corpuscope.encoders.{encoder.backend}")
         encode = backend.load(model_folder(encoder, cache), encoder.max_tokens)
         with ThreadPoolExecutor(threads) as pool:

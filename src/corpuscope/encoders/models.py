@@ -4,14 +4,14 @@ import shutil
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from corpuscope.encoders.archive import BadArchiveError, unpack
 from corpuscope.encoders.catalogue import Encoder
 from corpuscope.errors import InputError
 from corpuscope.fetch.download import obtain
 from corpuscope.fetch.sources import Source
 from corpuscope.storage.files import sha256, write_text
+from corpuscope.storage.lock import locked
+from corpuscope.storage.privacy import close_cache
 
 _SEAL = ".checksum"
 
@@ -34,8 +34,9 @@ def install(encoder: Encoder, cache: Path, mirror: Path | None = None) -> None:
         return
     folder = model_folder(encoder, cache)
     downloads = folder.with_suffix(".download")  # outlives a failure, so that the next run goes on from it
+    close_cache(cache)
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
+    with locked(folder.with_suffix(".lease"), wait=True):
         for leftover in [*folder.rglob(".*.partial"), *downloads.glob(".*.partial")]:
             leftover.unlink()
         for path, source in encoder.files.items():

@@ -1,4 +1,4 @@
-"""What a cluster cannot take."""
+"""What a cluster cannot take, and what it says of a job that fails."""
 
 import re
 from collections.abc import Iterable
@@ -15,6 +15,17 @@ _IN_NAMES = re.compile(rf"{_IN_PATHS.pattern}|,")
 def is_plain_path(path: Path) -> bool:
     """Whether a rule can name it as an input. Snakemake itself reads braces and angle brackets."""
     return str(path).isprintable() and not (_IN_PATHS.search(str(path)) or re.search("[{}<>]", str(path)))
+
+
+def failure(said: str, *, was_accepted: bool) -> str:
+    """One line from the executor's message, which goes on to quote the whole call of sbatch."""
+    reason = " ".join(said.partition("sbatch call:")[0].split()).rstrip(".")
+    if was_accepted:
+        return f"A job failed on the cluster: {reason}. Run the same command again to resume."
+    return (
+        f"The cluster refused a job: {reason}. "
+        "Change what jobs ask for, as with --default-resources slurm_account=NAME slurm_partition=NAME."
+    )
 
 
 def check_submittable(names: Iterable[str], paths: Iterable[Path]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpuscope.config import Config
 from corpuscope.plan.catalogue import Entry, Item
-from corpuscope.plan.folder import WORK
+from corpuscope.plan.folder import WORK, mark_as_used
 from corpuscope.read.page_log import FOLDER, whole_lines
 from corpuscope.storage.files import write_bytes
 
@@ -19,6 +19,7 @@ def logs_in(folder: Path, kind: str) -> list[Path]:
 
 
 def copy_logs(config: Config) -> None:
+    """The caller holds the output folder, since a running job may be reading the copies."""
     for kind, names in (("decisions", config.collections), ("corrections", config.datasets)):
         for name in names:
             work = config.out / WORK / name
@@ -29,7 +30,7 @@ def copy_logs(config: Config) -> None:
             for copy, content in copies.items():
                 if not copy.exists() or copy.read_bytes() != content:
                     write_bytes(copy, content)
-                    (config.out / WORK / "lock").touch()  # which marks the folder as a run's
+                    mark_as_used(config.out)
 
 
 def with_logs(item: Item[Entry], out: Path, kind: str) -> Item[Entry]:

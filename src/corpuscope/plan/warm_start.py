@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -20,7 +21,9 @@ def start() -> None:
         return
     # With a full disk, or a temporary folder too deep for a socket, each job starts by itself.
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
-        address = str(Path(tempfile.mkdtemp(prefix="corpuscope-"), "jobs"))  # only its owner can enter the folder
+        folder = tempfile.mkdtemp(prefix="corpuscope-")  # only its owner can enter it
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)  # for when the server was stopped with the jobs
+        address = str(Path(folder, "jobs"))
         listener.bind(address)
         listener.listen(socket.SOMAXCONN)
         command = [sys.executable, str(WORKFLOW / "workflow/scripts/warm.py"), str(PACKAGE), str(listener.fileno())]

@@ -1,7 +1,6 @@
 """One person's file of decisions or corrections, which only ever grows."""
 
 import csv
-import fcntl
 import io
 import os
 import re
@@ -12,6 +11,7 @@ from pathlib import Path
 from corpuscope.errors import InputError
 from corpuscope.read.page_log import whole_lines
 from corpuscope.read.spreadsheet_text import MAX_CELL_CHARACTERS, guard, unguard
+from corpuscope.storage.lock import locked
 
 Row = dict[str, str]
 
@@ -59,9 +59,8 @@ class Log:
     def appending(self) -> Iterator[Callable[[Mapping[str, str]], None]]:
         """No other process writes meanwhile. The function returns once its row is on the disk, or leaves no trace."""
         self.path.parent.mkdir(exist_ok=True)
-        with self.path.open("a+b", buffering=0) as file:
-            with suppress(OSError):  # some cluster file systems have no locks
-                fcntl.flock(file, fcntl.LOCK_EX)
+        lock = locked(self.path.with_name(f".{self.path.name}.lock"), wait=True)
+        with lock, self.path.open("a+b", buffering=0) as file:
             yield lambda row: self._append(file, _line(row[name] for name in self.columns))
 
     def _append(self, file: io.FileIO, line: bytes) -> None:
@@ -86,9 +85,13 @@ class Log:
 
 
 def _sync_folder(folder: Path) -> None:
-    """A new file outlasts a power cut only once its name is on the disk too."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    """A new file outlasts a power cut only once its name is on the disk too.
+
+    Some network file systems cannot sync a folder, and store the name when the file is made.
+    """
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -33,8 +33,9 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8", newline="")
 
 
-def write_bytes(path: Path, content: bytes) -> None:
+def write_bytes(path: Path, content: bytes, *, umask: int = 0) -> None:
     with atomic(path) as partial:
+        partial.touch(0o666 & ~umask)
         partial.write_bytes(content)
 
 
