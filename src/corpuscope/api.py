@@ -148,7 +148,7 @@ def run_audit(
     # `split` is a column of the data set, and as a mapping the settings of that study.
     own = [key for key, value in settings.items() if key in DatasetEntry.model_fields and not isinstance(value, dict)]
     entry = {key: settings.pop(key) for key in own}
-    settings = {"encoder": "minilm", "out": Path(out)} | (QUICK if quick else {}) | settings
+    settings = {"out": Path(out)} | (QUICK if quick else {}) | settings
     if isinstance(data, pd.DataFrame):
         parse_config(settings | {"datasets": [name]})  # the name is about to become a path
         data = Path(out) / publish(Path(out), Path(f"{name}.input.jsonl"), _as_file(data))

@@ -169,9 +169,17 @@ class DatasetEntry(Section):
     vote: Literal["majority", "weighted"] = "majority"
     pending: Literal["count", "ignore"] | None = None
 
+    @property
+    def has_own_split(self) -> bool:
+        return self.split not in (None, "", "none") or bool(self.test or self.folds_from)
+
+    @property
+    def has_test_files(self) -> bool:
+        return self.split == "by-file" or bool(self.test)
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if bool(self.split) + bool(self.test) + bool(self.folds_from) > 1:
+        if (self.split not in (None, "", "none")) + bool(self.test) + bool(self.folds_from) > 1:
             raise ValueError("give only one of `split`, `test` and `folds_from`")
         if not self.files and (self.split or self.test or self.source or self.multi_label):
             raise ValueError("`split`, `test`, `source` and `multi_label` need `files` of your own")

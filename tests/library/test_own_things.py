@@ -51,7 +51,7 @@ def test_fold_numbers_and_documents_that_cross_them(write):
     [
         (["train", "tset"], "row '46' has the split 'tset'"),
         (["train", ""], "no split"),
-        (["train", "dev"], "no labelled test"),
+        (["train"], "no labelled test"),
     ],
 )
 def test_a_bad_split_is_named(write, values, message):

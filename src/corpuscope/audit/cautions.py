@@ -1,6 +1,5 @@
 """What a reader of the results should know about the data's shape and its split."""
 
-import re
 from collections import Counter
 
 import numpy as np
@@ -11,11 +10,11 @@ from corpuscope.audit.order import same_text_key
 from corpuscope.audit.ties import untied
 from corpuscope.errors import listing, quoted
 from corpuscope.read.labelled.model import TIED, Dataset
+from corpuscope.read.labelled.sides import DEV, TEST, side_of
 from corpuscope.read.tables.table import column_key
 
 DOMINANT_CLASS = 0.8
 DOMINANT_DOCUMENT = 0.3
-_TEST_FILE = re.compile(r"(?i)(?<![a-z])(test|testing|dev|valid|validation|val|eval|holdout)(?![a-z])")
 SPLIT_COLUMNS = {"split", "fold", "partition", "subset"}
 
 
@@ -36,27 +35,35 @@ def _of_split(dataset: Dataset, table: pd.DataFrame, about: CorpusFacts) -> list
     if about.split != "ours":
         return _crossing(table, about)
     labelled, notes = [file for file in dataset.files if file["chosen"].get("label")], []
-    if len(labelled) > 1 and (tests := [f["name"] for f in labelled if _TEST_FILE.search(f["name"])]):
-        notes.append(
-            f"{listing(tests)} was pooled with the other files and split anew. To keep your test set, "
-            "pass its file with --test."
-        )
+    if len(labelled) > 1 and (tests := [f["name"] for f in labelled if side_of(f["name"]) in (DEV, TEST)]):
+        notes.append(f"{listing(tests)} was pooled with the other files and split anew. To keep it apart, use --test.")
     if columns := [column for file in labelled for column in file["columns"] if column_key(column) in SPLIT_COLUMNS]:
         notes.append(f"The column {quoted(columns[0])} was not used. To split by it, add --split {columns[0]}.")
     if not about.documents:
         notes.append(
-            "There is no document column, so rows were split one by one, with identical texts kept together. "
+            "There is no document column, so rows were split one by one, with copies and near copies kept together. "
             "If the rows do come from longer documents, the scores are too high."
         )
-    return notes
+    return notes + _of_copies(table, about)
+
+
+def _of_copies(table: pd.DataFrame, about: CorpusFacts) -> list[str]:
+    members = table.document if about.documents else table.text.map(same_text_key)
+    copied = members.groupby(table.group).transform("nunique") > 1
+    if not copied.any():
+        return []
+    found = f"{members[copied].nunique():,}, in {table.group[copied].nunique():,} sets"
+    first = listing(members[table.group == table.group[copied].iloc[0]].unique(), 2)
+    kind = "Documents that are mostly copies" if about.documents else "Texts that are near copies"
+    return [f"{kind} of each other: {found} (such as {first}). Each set shares a fold, and counts as one."]
 
 
 def _crossing(table: pd.DataFrame, about: CorpusFacts) -> list[str]:
     sides, notes = table.fold.clip(lower=-1), []
-    documents = table.document[sides.groupby(table.document).transform("nunique") > 1].unique()
+    documents = table.document[sides.groupby(table.group).transform("nunique") > 1].unique()
     if about.documents and len(documents):
         notes.append(
-            f"Documents with rows on both sides of your split, which flatters the scores: {len(documents):,} "
+            f"Documents with rows or copies on both sides of your split, which flatters the scores: {len(documents):,} "
             f"({listing(documents, 3)})."
         )
     if copied := ((sides.groupby(table.text.map(same_text_key)).transform("nunique") > 1) & (sides >= 0)).sum():

@@ -37,7 +37,7 @@ def membership(sets: Mapping[str, list[int]], classes: int) -> np.ndarray | None
 @dataclass(frozen=True)
 class Corpus:
     labels: np.ndarray  # (rows,) class numbers, or for multi-label data those of the sets of labels
-    groups: np.ndarray  # (rows,) the document, or without documents the distinct text
+    groups: np.ndarray  # (rows,) the document, or without documents the text; copies share a number
     folds: np.ndarray  # (rows,) as `Splitter` takes them
     classes: int
     vectors: np.ndarray  # (rows, width)
@@ -84,5 +84,7 @@ class Corpus:
     @property
     def rows(self) -> Rows:
         """What a model may see of every row: all but its label."""
-        positions = np.zeros_like(self.groups) if self.positions is None else self.positions
-        return Rows(self.texts, self.vectors, self.groups, positions)
+        if self.positions is None or not self.positions.any():
+            return Rows(self.texts, self.vectors, self.groups, np.zeros_like(self.groups))
+        starts = (np.diff(self.groups) != 0) | (np.diff(self.positions) <= 0)
+        return Rows(self.texts, self.vectors, np.append(0, starts.cumsum()), self.positions, self.groups)

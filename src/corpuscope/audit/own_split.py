@@ -14,12 +14,12 @@ from corpuscope.audit.trust import Tested
 from corpuscope.config import MAX_FOLDS
 from corpuscope.errors import InputError, quoted
 from corpuscope.read.by_id import read_columns
+from corpuscope.read.labelled.sides import DEV, TEST, side_of
 
 ROLES = dict.fromkeys(["train", "training", "-1"], TRAINING_ONLY)
 ROLES |= dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], VALIDATION)
-_TEST = re.compile(r"test(ing)?|holdout|held[ _-]?out")
 _FOLD = re.compile(r"(?:(?:fold|split)[ _-]?)?(\d{1,9})(?:\.0)?")
-REMEDY = "Use train, dev and test, or fold numbers."
+REMEDY = "Use train, dev and test, or fold numbers, or pool the rows with --split none."
 
 
 def numbered(name: str, table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
@@ -30,11 +30,17 @@ def numbered(name: str, table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
             roles[cell] = ROLES[key]
         elif fold := _FOLD.fullmatch(key):
             tests[cell] = str(int(fold[1]))
-        elif _TEST.fullmatch(key):
-            tests[cell] = "test"
+        elif (side := side_of(cell)) == TEST:
+            tests[cell] = TEST
+        elif side:
+            roles[cell] = ROLES[side]
         else:
             found = f"the split {quoted(cell)}" if cell else "no split"
             raise InputError(f"{name}: row {quoted(table.id[table.split == cell].iloc[0])} has {found}. {REMEDY}")
+    if not tests:  # as where the test set has no labels
+        tests = {cell: DEV for cell, role in roles.items() if role == VALIDATION}
+    elif TRAINING_ONLY not in roles.values() and set(tests.values()) == {TEST}:
+        roles = dict.fromkeys(roles, TRAINING_ONLY)
     names = sorted(set(tests.values()), key=lambda fold: (len(fold), fold))
     if len(names) > MAX_FOLDS:
         raise InputError(f"{name}: the split has {len(names):,} folds, over the limit of {MAX_FOLDS}. {REMEDY}")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpuscope.audit import own_split, ties
+from corpuscope.audit import copies, own_split, ties
 from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.order import in_reading_order, same_text_key
 from corpuscope.audit.splits import assign_folds
@@ -34,7 +34,7 @@ def prepare(
     `own_fold` always tests every row, which the search for wrong labels needs. `earlier` is what was predicted for
     the row by the run that gave the folds.
     """
-    is_given, dataset = bool(entry.split or entry.test or entry.folds_from), ties.with_tied_rows(dataset)
+    is_given, dataset = entry.has_own_split, ties.with_tied_rows(dataset)
     table = corpus_table(name, dataset, corrections, folds=folds, seed=seed, fewer_folds=is_given)
     table = table.assign(own_fold=table.fold, earlier="")
     number = {label: index for index, label in enumerate(dataset.classes)}
@@ -53,7 +53,9 @@ def prepare(
         table["own_fold"] = table.fold
     ties.refuse_untaught(name, table)
     return table, replace(
-        facts, split="column" if entry.split else "test files" if entry.test else "earlier folds", fold_names=names
+        facts,
+        split="test files" if entry.has_test_files else "earlier folds" if entry.folds_from else "column",
+        fold_names=names,
     )
 
 
@@ -79,8 +81,8 @@ def corpus_table(
     """The rows in reading order, with the fields of `Example` and these columns.
 
     `original` is the label before corrections, `confirmed` whether a person has judged the row, and `admitted`
-    whether it had no label before that. `group` numbers the documents, or without documents the distinct texts.
-    `position` is the place in the document.
+    whether it had no label before that. `group` numbers the documents, or without documents the texts, and
+    copies share a number. `position` is the place in the document.
     """
     rows = in_reading_order(dataset.rows)
     number = {label: index for index, label in enumerate(in_order(dataset.sets) or dataset.classes)}
@@ -89,15 +91,28 @@ def corpus_table(
     table["original"] = np.array([number[row.label] for row in rows], dtype=np.int64)
     table["confirmed"] = [row in corrections for row in rows]
     table["admitted"] = table.order.isin(dataset.admitted)
-    table["group"], names = pd.factorize(table.document if dataset.documents else table.text.map(same_text_key))
-    table["position"] = table.groupby("group").cumcount() if dataset.documents else 0
+    table["group"], names = _groups(table, in_documents=bool(dataset.documents))
+    table["position"] = table.groupby("document").cumcount() if dataset.documents else 0
     table = ties.with_votes_of_ties(table, dataset)
     folds = max(2, min(folds, ties.untied(table).group.nunique())) if fewer_folds else folds
     _refuse_unusable(name, dataset, ties.untied(table), folds)
     # Folds follow the original labels, so that scores before and after corrections share their split.
     strata = None if dataset.documents else table.groupby("group").original.min().tolist()
-    table["fold"] = assign_folds(list(names), folds, seed, strata)[table.group]
+    table["fold"] = assign_folds(names, folds, seed, strata)[table.group]
     return table
+
+
+def _groups(table: pd.DataFrame, *, in_documents: bool) -> tuple[np.ndarray, list[str]]:
+    """Each row's group, and each group's name, which is that of its first member."""
+    if table.empty:
+        return np.empty(0, np.int64), []
+    labels = table.original.to_numpy()
+    if in_documents:
+        groups = copies.document_families(pd.factorize(table.document)[0], table.text, labels)
+    else:
+        groups = copies.text_families(table.text, labels)
+    first = table.iloc[np.unique(groups, return_index=True)[1]]
+    return groups, (first.document if in_documents else first.text.map(same_text_key)).tolist()
 
 
 def _refuse_unusable(name: str, dataset: Dataset, table: pd.DataFrame, folds: int) -> None:
@@ -115,4 +130,6 @@ def _refuse_unusable(name: str, dataset: Dataset, table: pd.DataFrame, folds: in
         unit = "documents" if dataset.documents else "distinct texts"
         fewer = f"use --folds {groups}, " if groups > 1 else ""
         by_row = "split by row with --document none, " if dataset.documents else ""
-        raise InputError(f"{name}: {groups} {unit} cannot fill {folds} folds; {fewer}{by_row}or add {unit}.")
+        named = (table.document if dataset.documents else table.text.map(same_text_key)).nunique()
+        copied = f" (the other {named - groups:,} are copies or near copies of them)" if named > groups else ""
+        raise InputError(f"{name}: {groups} {unit}{copied} cannot fill {folds} folds; {fewer}{by_row}or add {unit}.")

@@ -64,7 +64,7 @@ class Grid:
 
     @property
     def folds(self) -> range:
-        return range(1 if self.entry.test else self.entry.splits or self.config.folds)
+        return range(1 if self.entry.has_test_files else self.entry.splits or self.config.folds)
 
     @property
     def training_documents(self) -> int | None:

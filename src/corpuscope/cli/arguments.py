@@ -8,7 +8,10 @@ import corpuscope
 
 STUDIES = "size, split, noise, homogeneity, forecast, suspects, leakage, compare, size_sentences and noise_confusion"
 FILES: dict[str, Any] = {"nargs": "+", "action": "extend", "type": Path, "metavar": "FILE", "default": []}
-ENCODERS = "minilm (default), multilingual, guse, lexical (no download), a TF Hub URL or a model folder"
+ENCODERS = (
+    "minilm (default for English), multilingual (default for other languages), guse, lexical (no download), "
+    "a TF Hub URL or a model folder"
+)
 ENCODING = "of the files that are not Unicode, such as cp1250 (default: detected)"
 
 
@@ -145,7 +148,12 @@ def _audit(parser: ArgumentParser) -> None:
     models.add_argument("--vectors", **FILES, help="your own embeddings, by id")
     group = parser.add_argument_group("your own split")
     split = group.add_mutually_exclusive_group()
-    split.add_argument("--split", metavar="COL", help="a column of train, dev and test, or of fold numbers")
+    split.add_argument(
+        "--split",
+        metavar="COL",
+        help="a column of train, dev and test, or of fold numbers; `by-file` goes by the files' names, and `none` "
+        "pools all rows (default: train, dev and test are found)",
+    )
     split.add_argument("--test", **FILES, help="the files of the test set")
     split.add_argument(
         "--folds-from", type=Path, metavar="FILE", help="the folds.csv of an earlier run, to keep its folds"
@@ -155,6 +163,7 @@ def _audit(parser: ArgumentParser) -> None:
     )
     _columns(parser)
     _study(parser)
+    parser.set_defaults(encoder=None)
 
 
 def _predict(parser: ArgumentParser) -> None:

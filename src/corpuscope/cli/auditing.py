@@ -3,11 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
+from corpuscope.audit.implied import implied_setting
 from corpuscope.audit.own_model import read_own_predictions
 from corpuscope.audit.prepare import prepare
 from corpuscope.cli.commands import checked_run, given, name_from, start
 from corpuscope.cli.inspection import dataset_facts, dataset_lines, printable
 from corpuscope.config import DatasetEntry
+from corpuscope.encoders.language import ENGLISH_ENCODER, encoder_for
+from corpuscope.plan.unmade import key_and_value
 from corpuscope.read.labelled.declared import read_declared
 
 QUICK = {"size": {"points": 6}, "split": {"seeds": 1}, "noise": {"levels": [0, 0.3]}, "report": {"dpi": 110}}
@@ -28,12 +31,23 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
     settings = settings | {"datasets": [name], "catalogue": {"datasets": {name: entry}}}
     planned = checked_run(settings)
     # Read the data once here, so that a problem shows before anything is downloaded or written.
-    config, checked = planned.config, planned.datasets[name].entry
-    dataset, corrections, _ = read_declared(checked)
+    while True:
+        config, checked = planned.config, planned.datasets[name].entry
+        dataset, corrections, _ = read_declared(checked, keep_cells=True)
+        if not (found := implied_setting(checked, dataset)):
+            break
+        print(printable(f"Using `{key_and_value(found.key, found.value)}`, since {found.reason}."))
+        entry[found.key] = found.value
+        del dataset
+        planned = checked_run(settings)
+    if "encoder" not in settings:
+        settings["encoder"] = encoder_for([] if checked.vectors else [row.text for row in dataset.rows])
+        if settings["encoder"] != ENGLISH_ENCODER:
+            print(f"Using `encoder: {settings['encoder']}`, since the texts do not look English.")
     rows, facts = prepare(checked.files[0].name, dataset, corrections, checked, folds=config.folds, seed=config.seed)
     if checked.predictions:
         read_own_predictions(checked.predictions, rows, facts)
-    if checked.split or checked.folds_from:
+    if checked.has_own_split and not checked.has_test_files:
         entry["splits"] = len(facts.fold_names)
     print("\n".join(map(printable, dataset_lines(dataset_facts(dataset), with_classes=False))), flush=True)
     del dataset, rows  # this process waits for the whole run

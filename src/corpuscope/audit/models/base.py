@@ -20,13 +20,19 @@ class Rows:
 
     texts: Sequence[str]
     vectors: np.ndarray  # (rows, width) float32
-    documents: np.ndarray  # (rows,) a number for each document; without documents, for each distinct text
+    documents: np.ndarray  # (rows,) a number for each document; without documents, for each text and its copies
     positions: np.ndarray  # (rows,) the place in the document, from 0; all 0 without documents
+    families: np.ndarray | None = None  # (rows,) like `documents`, with one number for documents that are copies
+
+    @property
+    def groups(self) -> np.ndarray:
+        """What every inner split keeps together."""
+        return self.documents if self.families is None else self.families
 
     def take(self, which: np.ndarray) -> "Excerpt":
         texts = [self.texts[row] for row in which.tolist()]
         vectors = OnDemand((len(which), self.vectors.shape[1]), lambda rows: self.vectors[which[rows]])
-        return Excerpt(texts, vectors, self.documents[which], self.positions[which])
+        return Excerpt(texts, vectors, self.documents[which], self.positions[which], self.groups[which])
 
 
 class Excerpt(NamedTuple):
@@ -36,6 +42,7 @@ class Excerpt(NamedTuple):
     vectors: OnDemand
     documents: np.ndarray
     positions: np.ndarray
+    groups: np.ndarray
 
 
 @dataclass(frozen=True)

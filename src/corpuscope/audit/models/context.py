@@ -44,7 +44,7 @@ def predict(parameters: Parameters, rows: Rows, which: np.ndarray) -> np.ndarray
     if "context" not in parameters or not rows.positions.any() or not len(which):
         return combined.predict(parameters, rows, which)
     whole = np.flatnonzero(np.isin(rows.documents, rows.documents[which]))
-    texts, vectors, documents, _ = rows.take(whole)
+    texts, vectors, documents, *_ = rows.take(whole)
     terms = features_of(parameters, texts)
     own = combined.scores(parameters, terms, vectors)
     wide = scorers.score(_widened(terms, documents), parameters["wide_svm"])

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 def fit(rows: Rows, training: Training, config: "Config", random: np.random.Generator) -> Fit:
     settings, every_row = Settings(**vars(config.network)), np.arange(len(rows.vectors))
+    given = training.validation
+    validation = given if len(given) else _validation_among_copies(rows, training.rows, settings, random)
     task = trainer.make_task(
         rows.vectors,
         training.rows,
@@ -24,7 +26,7 @@ def fit(rows: Rows, training: Training, config: "Config", random: np.random.Gene
         classes=training.classes,
         settings=settings,
         random=random,
-        validation=training.validation,
+        validation=validation,
     )
     fitted = trainer.fit(task, settings)
     if training.multi_label:
@@ -33,6 +35,20 @@ def fit(rows: Rows, training: Training, config: "Config", random: np.random.Gene
         return Fit(fitted.weights._asdict() | {"thresholds": thresholds}, fitted.epochs)
     # The compiled trainer gives the same bits on every CPU, which NumPy's matrix product does not.
     return Fit(fitted.weights._asdict(), fitted.epochs, winners=fitted.predicted)
+
+
+def _validation_among_copies(
+    rows: Rows, train: np.ndarray, settings: Settings, random: np.random.Generator
+) -> np.ndarray | None:
+    """Early stopping would reward memory if copies lay on both sides. Without copies the trainer draws the rows."""
+    groups = rows.groups[train]
+    has_copies = (np.bincount(groups, rows.positions[train] == 0) > 1)[groups]
+    if not has_copies.any():
+        return None
+    _, unit, sizes = np.unique(np.where(has_copies, groups, -1 - train), return_inverse=True, return_counts=True)
+    wanted, turn = round(settings.validation_share * len(train)), random.permutation(len(sizes))
+    fitting = turn[sizes[turn] <= 2 * wanted]
+    return train[np.isin(unit, fitting[sizes[fitting].cumsum() - sizes[fitting] < wanted])]
 
 
 def predict(parameters: Parameters, rows: Rows, which: np.ndarray) -> np.ndarray:

@@ -38,8 +38,8 @@ def predict(parameters: Parameters, rows: Rows, which: np.ndarray) -> np.ndarray
 
 def learn(known: Excerpt, training: Training, random: np.random.Generator) -> Learned:
     """`known` are the training rows."""
-    lesson = scorers.Lesson(training.targets, known.documents, scorers.inner_folds(known.documents, random))
-    parameters, terms = learn_features(known.texts, known.documents, training.classes)
+    lesson = scorers.Lesson(training.targets, known.groups, scorers.inner_folds(known.groups, random))
+    parameters, terms = learn_features(known.texts, known.groups, training.classes)
     spread = np.append(spread_of(parameters), 1)[:, None]
 
     def bayes(present: sparse.csr_matrix, lesson: scorers.Lesson) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The best of the compared models, trained on all rows for `corpuscope predict`."""
+"""The best of the compared models, trained for `corpuscope predict` on all rows but the user's test set."""
 
 from __future__ import annotations
 
@@ -23,9 +23,11 @@ FILE = "model.safetensors"
 @dataclass(frozen=True)
 class FinalFindings:
     final_model: str
+    test_set_kept_out: bool = False
 
 
 def analyse(evidence: Evidence) -> Result[FinalFindings]:
+    from corpuscope.audit import held_out
     from corpuscope.audit.corpus import Corpus
     from corpuscope.audit.fitting import run_draw
     from corpuscope.audit.trained import Description, model_bytes
@@ -33,22 +35,32 @@ def analyse(evidence: Evidence) -> Result[FinalFindings]:
 
     compared, about = evidence.found(compare.CompareFindings), evidence.about
     assert compared
+    files = {file.stem: file for file in evidence.vectors_files}
+    scores, has_test_set = [row.weighted_f1 for row in compared.comparison], len(about.fold_names) == 1
+    if has_test_set and len(evidence.learners) > 1:
+        scores = [
+            held_out.inner_score(Corpus.load(evidence.corpus_file, files[one.encoder]), one.model, evidence.config)
+            for one in evidence.learners
+        ]
     # Of equals the first is taken, since `context` without documents is `combined`.
-    learner, _ = max(zip(evidence.learners, compared.comparison, strict=False), key=lambda pair: pair[1].weighted_f1)
-    vectors = next(file for file in evidence.vectors_files if file.stem == learner.encoder)
+    learner, _ = max(zip(evidence.learners, scores, strict=False), key=lambda pair: pair[1])
+    vectors = files[learner.encoder]
     corpus, encoder = Corpus.load(evidence.corpus_file, vectors), store.read_table(vectors, [])[1]
-    rows, random = corpus.labelled_rows, np.random.default_rng([evidence.config.seed, 3])
+    rows = corpus.splitter.nth(0).train if has_test_set else corpus.labelled_rows
+    random = np.random.default_rng([evidence.config.seed, 3])
     fit = run_draw(
         corpus, Draw(0, rows, corpus.labels[rows], rows[:0]), models.load(learner.model), evidence.config, random
     ).fit
     shape = (about.classes, about.multi_label, about.documents > 0)
     description = Description(learner.model, *shape, encoder["name"], encoder["identity"], corpus.vectors.shape[1])
-    return Result(FinalFindings(learner.shown), files={FILE: model_bytes(description, fit.parameters)})
+    return Result(FinalFindings(learner.shown, has_test_set), files={FILE: model_bytes(description, fit.parameters)})
 
 
 def report(found: FinalFindings, page: AuditPage) -> Part:
     blocks = text(
-        f"The model {found.final_model} scored highest of those trained here, and was trained again on all rows.",
+        f"The model {found.final_model} was chosen and trained again without your test set."
+        if found.test_set_kept_out
+        else f"The model {found.final_model} scored highest of those trained here, and was trained again on all rows.",
         "To label new files with it, run in this report's folder:",
         f"corpuscope predict {page.path()} FILE --out predicted.csv",
     )
@@ -65,5 +77,5 @@ STUDY = Study(
     after=("compare",),
     trains=True,
     memory_mb=(600, 10),
-    minutes=(5, 0.1),
+    minutes=(5, 0.4),
 )

@@ -1,6 +1,8 @@
 """Labelled text, from one file or several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from corpuscope.errors import InputError
@@ -9,6 +11,7 @@ from corpuscope.read.labelled.annotators import lined_up
 from corpuscope.read.labelled.columns import NO_COLUMN
 from corpuscope.read.labelled.consolidate import consolidate
 from corpuscope.read.labelled.model import POOL, Choices, Dataset, FileReading
+from corpuscope.read.labelled.sides import BY_FILE, NO_SPLIT, TRAIN, side_of
 from corpuscope.read.source import Skipped, SourceFile, open_all
 
 
@@ -18,9 +21,13 @@ def read_labelled(
     """`pool` names files of further texts, whose labels are not read, and `test` those of the user's test set."""
     if both := {path.resolve() for path in paths} & {path.resolve() for path in test}:
         raise InputError(f"{min(both)}: given for training and for testing. Name each file once.")
+    by_file = choices.split == BY_FILE
+    if choices.split in (BY_FILE, NO_SPLIT):
+        choices = replace(choices, split=None)
     readings = _read(paths, choices, labelled=True)
+    readings = _on_named_sides(readings, choices) if by_file else lined_up(readings, choices.files_are)
     if test:
-        held_out = _read(test, choices, labelled=True, numbered_alone=False)
+        held_out = lined_up(_read(test, choices, labelled=True, numbered_alone=False), choices.files_are)
         readings = _on_side("train", readings) + _on_side("test", held_out)
     return consolidate(readings + _read(pool, choices, labelled=False, numbered_alone=not paths), choices)
 
@@ -32,6 +39,18 @@ def read_in_memory(source: SourceFile, choices: Choices) -> Dataset:
 def _on_side(side: str, readings: list[FileReading]) -> list[FileReading]:
     for reading in readings:
         reading.annotations = [a._replace(split=side, item=(side, *a.item)) for a in reading.annotations]
+    return readings
+
+
+def _on_named_sides(readings: list[FileReading], choices: Choices) -> list[FileReading]:
+    """A file whose name gives no side is for training. Only files of one side can be annotators of the same texts."""
+    side = cache(lambda file: side_of(file) or TRAIN)
+    for one in dict.fromkeys(side(reading.name) for reading in readings):
+        lined_up([reading for reading in readings if side(reading.name) == one], choices.files_are)
+    for reading in readings:
+        reading.annotations = [
+            a._replace(split=side(a.file), item=(side(a.file), *a.item)) for a in reading.annotations
+        ]
     return readings
 
 
@@ -60,7 +79,7 @@ def _read(paths: Sequence[Path], choices: Choices, *, labelled: bool, numbered_a
     if skipped:
         readings[0].skipped += skipped
     if labelled:
-        return lined_up(readings, choices.files_are)
+        return readings
     for reading in readings:
         reading.annotations = [a._replace(labels=(), item=(POOL, *a.item)) for a in reading.annotations]
     return readings

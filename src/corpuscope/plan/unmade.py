@@ -1,0 +1,69 @@
+"""The refusal of a config that lacks a setting which the command line would have made from the data."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from corpuscope.encoders import language
+from corpuscope.errors import InputError
+from corpuscope.plan.folder import LOCK_IS_INHERITED, WORK
+from corpuscope.plan.recipes import recipe_file
+from corpuscope.plan.run import Run
+from corpuscope.read.labelled.declared import read_declared
+from corpuscope.read.records import read_record_files
+from corpuscope.write.seals import is_unedited
+
+
+def refuse_unmade_settings(run: Run, written: Mapping[str, Any], config_files: Iterable[Path]) -> None:
+    """`written` is the config without the defaults. One that a run saved, and nobody edited, repeats that run."""
+    if LOCK_IS_INHERITED in os.environ or any(is_unedited(file.parent, Path(file.name)) for file in config_files):
+        return
+    needs_encoder = "catalogue" in written and "encoder" not in written
+    for name, item in run.datasets.items():
+        # A recipe is written after this check, so its files have passed.
+        is_new = not (run.config.out / WORK / recipe_file(run, name, "describe")).exists()
+        if item.entry.files and not item.notice and (is_new or needs_encoder):
+            _check_dataset(run, name, needs_encoder=needs_encoder and not item.entry.vectors)
+    for name in run.collections if needs_encoder else ():
+        _check_language(run, name, texts_to_embed(run, name))
+
+
+def texts_to_embed(run: Run, collection: str) -> list[str]:
+    entry = run.collections[collection].entry
+    if not run.ranks_with_encoder:
+        return []
+    paths = dict.fromkeys(entry.history + entry.included + entry.excluded + entry.background + entry.candidates)
+    files = read_record_files(list(paths), entry.sheet, entry.encoding)
+    return [f"{record.title} {record.abstract}" for file in files for record in file.records]
+
+
+def key_and_value(key: str, value: Any) -> str:
+    return yaml.safe_dump({key: value}, allow_unicode=True, default_flow_style=True, width=1000).strip()[1:-1]
+
+
+def _check_dataset(run: Run, name: str, *, needs_encoder: bool) -> None:
+    from corpuscope.audit.implied import implied_setting  # pandas would slow every start of Snakemake
+
+    entry = run.datasets[name].entry
+    try:
+        dataset = read_declared(entry, keep_cells=True)[0]
+    except InputError:
+        return  # its own job reports that, and with --keep-going the other data sets still run
+    if found := implied_setting(entry, dataset):
+        raise InputError(
+            f"{name}: {found.reason}. Add `{key_and_value(found.key, found.value)}` to the data set in the config, "
+            f"or else `{key_and_value(found.key, found.declined)}`."
+        )
+    if needs_encoder:
+        _check_language(run, name, [row.text for row in dataset.rows])
+
+
+def _check_language(run: Run, name: str, texts: list[str]) -> None:
+    if language.is_foreign(texts):
+        raise InputError(
+            f"{name}: the texts do not look English, and the config names no encoder. Add `encoder: multilingual`, "
+            f"or `encoder: {run.config.encoder}` to keep the English one."
+        )
