@@ -171,14 +171,6 @@ def test_titles_become_plain_text(title, text):
     assert plain(title) == text
 
 
-def test_fields_under_unknown_names_get_a_warning(write):
-    rows = "Otters,we walked along the towpath each evening and counted the otters that we saw,2021\n" * 3
-    abstract, year = corpuscope.read_records(write("a.csv", "title,Synopsis,Vuosi\n" + rows)).attrs["notes"]
-    assert "'Synopsis' seems to hold abstracts" in abstract
-    assert "'Vuosi' seems to hold years" in year
-    assert corpuscope.read_records(write("b.csv", "title,abstract,year\n" + rows)).attrs["notes"] == []
-
-
 def test_inspect_counts_each_field(write, capsys):
     path = write("a.ris", RIS % "PM  - 7654321" + "TY  - JOUR\nTI  - Voles\nPY  - 2020\nER  - \n")
     assert main(["inspect", "--records", str(path)]) == 0
@@ -190,7 +182,6 @@ def test_inspect_counts_each_field(write, capsys):
     ("content", "kind"),
     [
         (b'%PDF-1.7\n"', "a PDF"),
-        (b'RT Journal Article\nT1 "Otters, voles\nA1 Reed, A\n', "RefWorks"),
         (b'1. Canal Life. 2021;12:45.\n\n"Otters, voles\n\nPMID: 7654321\n', "PubMed's abstract"),
         (b"<modsCollection><mods><note>x</note></mods></modsCollection>", "XML"),
         (b"<!DOCTYPE html><html></html>", "a web page"),

@@ -19,11 +19,10 @@ _BY_MEMBER = {
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint file",
     "Index/Document.iwa": "a Numbers or Pages document",
-    "project.json": "an ASReview project",
+    "project.json": "except as a history or as candidates, an ASReview project",
 }
 _BY_TEXT = {
     r"\A\s*<(\?xml|\w+[ >].*</\w+>\s*$|\w+>\s*<)": "XML",
-    r"^RT [A-Z].*\n[A-Z][A-Z0-9] ": "RefWorks' tagged format",
     r"\A\s*1[.:] .*(\n.*){0,40}?\bPMID: \d+": "PubMed's abstract or summary text",
     r"^<\d+>\s*\n": "Ovid's text for printing",
     r"^(TITLE|RECORD \d+|Record #\d+ of \d+)\n": "a database's text for printing",

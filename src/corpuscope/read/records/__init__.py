@@ -6,9 +6,9 @@ from pathlib import Path
 
 from corpuscope.errors import InputError
 from corpuscope.read.limits import MAX_FIELD_CHARACTERS, MAX_ROWS
-from corpuscope.read.records import bibtex, tabular, tagged, xml_records
+from corpuscope.read.records import asreview_project, bibtex, by_row, tabular, tagged, xml_records
 from corpuscope.read.records.model import RecordFile
-from corpuscope.read.records.overlooked import overlooked
+from corpuscope.read.records.overlooked import fill_overlooked
 from corpuscope.read.source import Skipped, SourceFile, open_all
 from corpuscope.read.tables import is_binary_table
 from corpuscope.read.tables.table import field_too_long, too_many_rows
@@ -19,9 +19,8 @@ _RAYYAN_LOG = re.compile(rb"(?=[^\n]*\barticle_id\b)[^\n]*\bkey\W+value\b")
 
 
 def read_record_files(paths: Sequence[Path], sheet: str | None = None, encoding: str | None = None) -> list[RecordFile]:
-    sources = open_all(
-        [file for path in paths for file in (visible_files(path) if path.is_dir() else [path])], encoding
-    )
+    given = [file for path in paths for file in (visible_files(path) if path.is_dir() else [path])]
+    sources = open_all(given, encoding, whole=asreview_project.recognise)
     logs = [source.name for source in sources if _RAYYAN_LOG.match(source.content[:500])]
     files = [_checked(_read(source, sheet)) for source in sources if source.name not in logs]
     if logs and not files:
@@ -33,20 +32,31 @@ def read_record_files(paths: Sequence[Path], sheet: str | None = None, encoding:
     return files
 
 
-def _read(source: SourceFile, sheet: str | None) -> RecordFile:
+def _read(source: SourceFile, sheet: str | None = None) -> RecordFile:
     if is_binary_table(source):
+        if asreview_project.recognise(source):
+            return asreview_project.read(source, _read)
         return tabular.read(source, sheet)
-    refuse_web_page(source.name, source.head)
-    if xml_records.recognise(source.head):
+    head = source.head
+    refuse_web_page(source.name, head)
+    if xml_records.recognise(head):
         file = xml_records.read(source)
-    elif dialect := tagged.recognise(source.head):
-        file = tagged.read(source, dialect)
-    elif bibtex.recognise(source.head):
+    elif (found := tagged.recognise(head)) and not _ends_inside_a_cell(head[: found[0]]):
+        file = tagged.read(source, found[1])
+    elif (start := bibtex.recognise(head)) is not None and not _ends_inside_a_cell(head[:start]):
         file = bibtex.read(source)
+    elif separator := by_row.separator_of(head):
+        file = by_row.read_text(source, separator)
     else:
         return tabular.read(source, sheet)
     file.notes += source.notes
     return file
+
+
+def _ends_inside_a_cell(text: str) -> bool:
+    """A table may quote a whole RIS or BibTeX record in one cell."""
+    before, _, _ = text.replace('""', "").rpartition('"')
+    return text.count('"') % 2 == 1 and before.rstrip(" ").endswith((",", ";", "\t", "|", "\n"))
 
 
 def _checked(file: RecordFile) -> RecordFile:
@@ -55,7 +65,7 @@ def _checked(file: RecordFile) -> RecordFile:
     if len(file.records) > MAX_ROWS:
         raise too_many_rows(file.name)
     for record in file.records:
-        if max(len(record.title), len(record.abstract)) > MAX_FIELD_CHARACTERS:
+        if max(len(record.abstract), *(len(value) for _, value in record.fields), 0) > MAX_FIELD_CHARACTERS:
             raise field_too_long(file.name, record.place)
-    file.notes += overlooked(file)
+    fill_overlooked(file)
     return file

@@ -10,7 +10,7 @@ _PREFIXES = ("Mc", "Mac", "De", "Di", "Da", "Du", "La", "Le", "Lo", "Van", "Von"
 
 
 def split_authors(cell: str) -> list[str]:
-    return [name for part in _parts(cell.strip()) if (name := " ".join(part.split()))]
+    return [name for part in _parts(cell.strip()) if (name := " ".join(part.split())) not in ("", "...", "…")]
 
 
 def _parts(cell: str) -> list[str]:
@@ -19,7 +19,7 @@ def _parts(cell: str) -> list[str]:
             return [str(name) for name in ast.literal_eval(cell)]
         except (ValueError, SyntaxError):
             pass
-    cell = without_tags(cell)  # an entity ends in a semicolon
+    cell = without_tags(cell).replace("；", ";")  # an entity ends in a semicolon
     for separator in ("\n\n", ";", "|", "//", "\n"):
         if separator in cell:
             return [

@@ -8,6 +8,8 @@ _PAGES = r"(?P<pages>[A-Za-z]*\d[\w-]*|[ivxlc]+(?:-[ivxlc]+)?\b)"
 _LAYOUTS = [
     re.compile(layout)
     for layout in (
+        # BVS: Journal;7(1): 11-19, 2023 May.
+        rf"(?P<journal>(?:(?!\. (?:1[89]|20)\d\d\b)[^;])+); ?{_VOLUME}(?:: {_PAGES}[^,]*)?, [^;]*?{_YEAR}",
         # Ovid Embase: Journal. 7(1) (pp 11-19), 2023.
         rf"(?P<journal>.+?)\.(?: Conference:.*?)? {_VOLUME} ?\((?:pp {_PAGES}[^()]*|no pagination)\), {_YEAR}",
         # Ovid PsycINFO: Journal. Vol.7(1), May 2023, pp. 11-19.

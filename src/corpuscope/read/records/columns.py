@@ -2,7 +2,7 @@
 
 import re
 
-from corpuscope.read.records.dialects import OVID, WEB_OF_SCIENCE
+from corpuscope.read.records.dialects import CNKI, MEDLINE, OVID, WEB_OF_SCIENCE
 from corpuscope.read.records.model import names_of
 from corpuscope.read.tables.table import Table, column_key
 
@@ -34,6 +34,16 @@ NAMES = names_of(
     note="extra notes note",
     link="url urls link openurllink",
 )
+_DIALECTS = [
+    names_of(abstract="abstractinvertedindex", journal="hostvenuedisplayname"),  # OpenAlex
+    names_of(doi="externalidsdoi", pmid="externalidspubmed", pages="journalpages"),  # Semantic Scholar
+    names_of(year="anodepublicação añodepublicación", citation="fonte fuente", link="fulltexturl"),  # BVS
+    names_of(journal="publicationname", link="articleurl"),  # PsycNet, Publish or Perish
+    names_of(title="题名 篇名 标题", abstract="摘要", authors="作者", year="年 年份 发表时间", journal="文献来源 刊名"),
+    names_of(volume="卷", issue="期", pages="页码"),
+    {part: list(map(column_key, tags)) for part, tags in CNKI.names.items()},
+]
+NAMES = {part: keys + [key for names in _DIALECTS for key in names.get(part, ())] for part, keys in NAMES.items()}
 _HEADER_PARTS = ("id", "title", "abstract", "second_abstract", "authors", "year", "journal", "volume", "issue")
 HEADER_NAMES = {key for part in (*_HEADER_PARTS, "pages", "last_page", "doi", "pmid") for key in NAMES[part]}
 
@@ -49,10 +59,14 @@ def find_columns(table: Table) -> dict[str, list[str]]:
     if len(table.named({"pt", "ti", "ut"})) == 3:  # Web of Science's tags, where ID holds keywords
         keys = {part: list(tags) for part, tags in WEB_OF_SCIENCE.names.items()}
     elif table.named({"ti"}):
-        keys = {part: [*names, *OVID.names.get(part, ())] for part, names in NAMES.items()}
+        tags = OVID.names, MEDLINE.names
+        keys = {part: [*names, *(tag for each in tags for tag in each.get(part, ()))] for part, names in NAMES.items()}
     else:
         keys = NAMES
-    found = {part: [column for key in keys[part] for column in table.named({column_key(key)})] for part in keys}
+    found = {
+        part: [column for key in dict.fromkeys(map(column_key, keys[part])) for column in table.named({key})]
+        for part in keys
+    }
     taken = {column for columns in found.values() for column in columns}
     for part, words in _CORE_WORDS.items():
         found[part] += [column for column in table.columns if column not in taken and _core(column) in words]

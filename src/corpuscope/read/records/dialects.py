@@ -19,6 +19,7 @@ class Dialect:
     end: str | None
     names: Names
     one_per_line: tuple[str, ...] = ()  # tags whose continuation lines are further values
+    joins_authors: bool = False  # whether one line may name several, with semicolons
 
 
 _RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s+(.*)|)$")
@@ -56,12 +57,13 @@ WEB_OF_SCIENCE = Dialect(
 )
 ENDNOTE = Dialect(
     "EndNote tagged",
-    re.compile(r"^%0 +\S.*\n+%\S ", re.M),
+    re.compile(r"^(?:%\S .*\n+){0,50}%0 +\S.*\n+%\S |^%T .*\n+(?:%\S .*\n+){0,50}%0 ", re.M),
     re.compile(r"(%\S)(?:\s+(.*)|)$"),
     "%0",
     None,
     names_of(title="%T", abstract="%X", authors="%A %E", year="%D %8", journal="%J %B", citation="%J %B", volume="%V")
-    | names_of(issue="%N", pages="%P", doi="%R", database="%~ %W", accession="%M", note="%Z", link="%U"),
+    | names_of(issue="%N", pages="%P", doi="%R", database="%~ %W", accession="%M", note="%Z", link="%U")
+    | names_of(other_ids="%1 %2"),
     ("%K", "%A", "%U"),
 )
 # Ovid's tags also head the columns of its workbooks.
@@ -74,4 +76,35 @@ OVID = Dialect(
     names_of(title="TI", abstract="AB", authors="AU FA", year="YR", journal="JN JT JA SO", citation="SO")
     | names_of(volume="VO VI", issue="IP", pages="PG", doi="DO DI", pmid="PM", database="DB", accession="UI AN"),
 )
-TAGGED = (RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE, OVID)
+ERIC = Dialect(
+    "ERIC",
+    re.compile(r"^OWN - ERIC", re.M),
+    re.compile(r"([A-Z]{2,4}) {0,3}-(?: (.*)|)$"),
+    "OWN",
+    None,
+    {**MEDLINE.names, **names_of(id="OID", link="LID")},
+)
+REFWORKS = Dialect(
+    "RefWorks tagged",
+    re.compile(r"^RT \w.*\n+[A-Z][A-Z0-9] ", re.M),
+    re.compile(r"([A-Z][A-Z0-9]|vo|U1\d|PMC?ID)(?: (.*)|)$"),
+    "RT",
+    None,
+    names_of(id="ID", title="T1", abstract="AB", authors="A1", year="YR FD", journal="JF JO T2", volume="VO vo")
+    | names_of(issue="IS", pages="SP OP", last_page="OP", doi="DO", pmid="PMID", database="DB DS", accession="AN")
+    | names_of(note="NO", link="UL LK"),
+    joins_authors=True,
+)
+# CNKI's tags also head the columns of its workbooks.
+CNKI = Dialect(
+    "CNKI",
+    re.compile(r"^SrcDatabase-来源库[:：]", re.M),
+    re.compile(r"([A-Za-z]+-(?:[\u4e00-\u9fff]+|DOI|ISSN))[:：](.*)$"),
+    "SrcDatabase-来源库",
+    None,
+    names_of(title="Title-题名", abstract="Summary-摘要", authors="Author-作者", year="Year-年 PubTime-发表时间")
+    | names_of(journal="Source-文献来源", volume="Volume-卷 Roll-卷", issue="Period-期")
+    | names_of(pages="Page-页码 PageCount-页码", doi="DOI-DOI", link="URL-网址"),
+    joins_authors=True,
+)
+TAGGED = (RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE, OVID, ERIC, REFWORKS, CNKI)

@@ -18,6 +18,9 @@ _NO_ABSTRACT = re.compile(
     r"\W*(no abstract( is)?( available)?|abstract (not |un)available|n/?a|nan|none|null)?\W*", re.I
 )
 _NOTICE = re.compile(r"(Copyright of |Copyright ©|©)", re.I)
+# Publish or Perish writes 0 for nothing, and Ovid gives NLM's code for the journal as the issue.
+_NO_NUMBER = re.compile(r"(?i)n/?a|nan|null|no pagination.*|0+(-+0+)?")
+_JOURNAL_CODE = re.compile(r"(?i)(\w{2,3}, ?)?(\d{7,9}[a-z]?|\d{5,6}r)(, ?\w{2,3})?")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|\d{4}\b|$)")
 
 
@@ -73,21 +76,23 @@ def make_record(
 
     def number(part: str) -> str:
         """Tables that went through pandas or R have 7.0 for 7, and NA for nothing."""
-        value = re.sub(r"^(\d+)\.0$", r"\1", one(part))
-        return "" if re.fullmatch(r"(?i)n/?a|nan|null|no pagination.*", value) else value
+        values = (value for value in best(part) if not (part == "issue" and _JOURNAL_CODE.fullmatch(value)))
+        value = re.sub(r"^(\d+)\.0$", r"\1", " ".join(next(values, "").split()))
+        return "" if _NO_NUMBER.fullmatch(value) else value
 
     cited = next(filter(None, map(parse_citation, every("citation"))), {})
     journal = "" if cited and one("journal") in every("citation") else without_tags(one("journal"))
-    pages, last_page = re.sub(r" ?[-–‐]+ ?", "-", number("pages")), number("last_page")
-    authors = split_authors(best("authors")[0]) if split_authors else best("authors")
+    pages = re.sub(r" ?[-–‐]+ ?", "-", number("pages"))
+    last_page = "" if best("last_page") is best("pages") else number("last_page")  # one tag may serve as either
+    authors = [name for cell in best("authors") for name in split_authors(cell)] if split_authors else best("authors")
     return Record(
         place,
         fields,
         id=one("id"),
         title=plain(one("title")),
-        abstract=_fullest(_abstract(best("abstract")), _abstract(best("second_abstract"))),
+        abstract=_fullest(abstract_of(best("abstract")), abstract_of(best("second_abstract"))),
         authors=" ".join("; ".join(authors).split()),
-        year=next((found[0] for value in every("year") if (found := _YEAR.search(value))), cited.get("year", "")),
+        year=next(filter(None, map(year_in, every("year"))), cited.get("year", "")),
         journal=journal or cited.get("journal", ""),
         volume=number("volume") or cited.get("volume", ""),
         issue=number("issue") or cited.get("issue", ""),
@@ -97,7 +102,11 @@ def make_record(
     )
 
 
-def _abstract(parts: list[str]) -> str:
+def year_in(text: str) -> str:
+    return found[0] if (found := _YEAR.search(text)) else ""
+
+
+def abstract_of(parts: list[str]) -> str:
     """EBSCO adds a second abstract that is a copyright notice, and Scopus a placeholder for none."""
     text = " ".join(" ".join(part for index, part in enumerate(parts) if not (index and _NOTICE.match(part))).split())
     return "" if _NO_ABSTRACT.fullmatch(text) else text

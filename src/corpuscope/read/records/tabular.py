@@ -1,19 +1,26 @@
 """Records from CSV, TSV, workbooks and JSON."""
 
 from corpuscope.errors import InputError, listing
-from corpuscope.read.records import csl
+from corpuscope.read.records import by_row, csl, nested
 from corpuscope.read.records.authors import split_authors, unglued
 from corpuscope.read.records.columns import HEADER_NAMES, find_columns
 from corpuscope.read.records.model import RecordFile, make_record
 from corpuscope.read.source import Skipped, SourceFile
-from corpuscope.read.tables import read_table
+from corpuscope.read.tables import read_table, workbook
 from corpuscope.read.tables.table import cell_text
 
 
 def read(source: SourceFile, sheet: str | None = None) -> RecordFile:
-    table = read_table(source, HEADER_NAMES, sheet)
+    if source.content.startswith(workbook.SIGNATURES):
+        grids = workbook.read_grids(source, sheet)
+        if len(grids) == 1 and by_row.recognise(cells[0] for grid in grids.values() for _, cells in grid[:200]):
+            return by_row.read(source.name, "", *grids.values())
+        table = workbook.table_in(source, grids, HEADER_NAMES)
+    else:
+        table = read_table(source, HEADER_NAMES)
     if csl.recognise(table):
         table = csl.flatten(table)
+    table = nested.flatten(table)
     names = find_columns(table)
     if not names["title"] and not names["abstract"] and not names.get("second_abstract"):
         raise InputError(

@@ -8,22 +8,27 @@ import re
 from collections.abc import Iterator
 
 from corpuscope.errors import InputError
-from corpuscope.read.limits import MAX_ROWS
-from corpuscope.read.records.dialects import MEDLINE, RIS, TAGGED, Dialect
+from corpuscope.read.limits import MAX_FIELD_CHARACTERS
+from corpuscope.read.records.counting import refuse_too_many
+from corpuscope.read.records.dialects import ENDNOTE, MEDLINE, RIS, TAGGED, Dialect
 from corpuscope.read.records.model import Fields, RecordFile, make_record
 from corpuscope.read.source import SourceFile
-from corpuscope.read.tables.table import too_many_rows
+from corpuscope.read.tables.table import field_too_long
+
+# Web of Science leaves out the line end before the accession number.
+_JOINED_LINE = re.compile(r"(?<=\S) *(?=AN  - [A-Z]+:\S+\s*$)")
 
 
-def recognise(text: str) -> Dialect | None:
+def recognise(text: str) -> tuple[int, Dialect] | None:
+    """Where the first record opens, and in which dialect."""
     found = [(match.start(), dialect) for dialect in TAGGED if (match := dialect.opening.search(text[:20_000]))]
-    return min(found, key=lambda pair: pair[0])[1] if found else None
+    return min(found, key=lambda pair: pair[0], default=None)
 
 
 def read(source: SourceFile, dialect: Dialect) -> RecordFile:
-    if source.content.count(f"\n{dialect.start:3}".encode()) > MAX_ROWS:  # before any of it is decoded
-        raise too_many_rows(source.name)
-    records = [make_record(place, fields, dialect.names) for place, fields in _records(source, dialect)]
+    refuse_too_many(source, rf"^ *{dialect.start}\b" + (r"\s{1,2}[-–—]" if dialect is RIS else ""))
+    split = _at_semicolons if dialect.joins_authors else None
+    records = [make_record(place, fields, dialect.names, split) for place, fields in _records(source, dialect)]
     # MEDLINE has no end tag. PubMed closes each record with its source line, so a file whose other
     # records have one was cut short if its last has none.
     closed = [any(tag == "SO" for tag, _ in record.fields) for record in records]
@@ -33,19 +38,45 @@ def read(source: SourceFile, dialect: Dialect) -> RecordFile:
     return RecordFile(source.name, dialect.name, source.encoding, records)
 
 
+def _at_semicolons(line: str) -> list[str]:
+    return [name for name in map(str.strip, re.split("[;；]", line)) if name]
+
+
+def _lines(source: SourceFile, dialect: Dialect) -> Iterator[tuple[int, str | None, str]]:
+    """Each line's number, its tag if it has one, and its value."""
+    for number, whole in enumerate(source.text.split("\n"), start=1):
+        if len(whole) > 2 * MAX_FIELD_CHARACTERS:
+            raise field_too_long(source.name, f"line {number}")
+        for line in _JOINED_LINE.split(whole) if dialect is RIS and "AN  - " in whole else [whole]:
+            match = dialect.line.match(line.strip() if dialect is RIS else line.rstrip())
+            yield (number, match[1], (match[2] or "").strip()) if match else (number, None, line.strip())
+
+
+def _opens_endnote_record(tag: str, fields: Fields, *, after_gap: bool) -> bool:
+    """Some publishers put the title or the authors before the type, so a tag that comes again marks the next record."""
+    if not fields:
+        return tag in ("%0", "%T", "%A")
+    first = fields[0][0]
+    if tag not in ("%0", "%T", first):
+        return False
+    seen = {name for name, _ in fields}
+    return tag in seen and (tag == "%0" or tag == first == "%T" or (after_gap and "%T" in seen))
+
+
 def _records(source: SourceFile, dialect: Dialect) -> Iterator[tuple[str, Fields]]:
     fields: Fields = []
-    place, count = "", 0
-    for number, line in enumerate(source.text.split("\n"), start=1):
-        match = dialect.line.match(line.strip() if dialect is RIS else line.rstrip())
-        tag, value = (match[1], (match[2] or "").strip()) if match else (None, line.strip())
-        if tag == dialect.start:
+    place, count, after_gap = "", 0, False
+    for number, tag, value in _lines(source, dialect):
+        is_loose = tag and dialect is ENDNOTE
+        opens = _opens_endnote_record(str(tag), fields, after_gap=after_gap) if is_loose else tag == dialect.start
+        after_gap = not (tag or value)
+        if tag and opens:
             if fields and dialect.end:
                 raise _unfinished(source, place, dialect.end)
             if fields:
                 yield place, fields
             count += 1
-            place, fields = f"record {count} (line {number})", [(dialect.start, value)]
+            place, fields = f"record {count} (line {number})", [(tag, value)]
         elif not fields:  # between records, where databases print counters and links
             if tag in dialect.names["title"] or (tag and tag == dialect.end):
                 raise InputError(
@@ -58,6 +89,8 @@ def _records(source: SourceFile, dialect: Dialect) -> Iterator[tuple[str, Fields
             fields.append((tag or fields[-1][0], value))
         elif value and not re.fullmatch(r"<\d+\. ?>", value):  # Ovid's counter before the next record
             fields[-1] = (fields[-1][0], f"{fields[-1][1]} {value}".strip())
+            if len(fields[-1][1]) > MAX_FIELD_CHARACTERS:
+                raise field_too_long(source.name, place)
     if fields and dialect.end:
         raise _unfinished(source, place, dialect.end)
     if fields:

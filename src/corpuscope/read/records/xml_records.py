@@ -1,4 +1,4 @@
-"""EndNote XML and PubMed XML."""
+"""The XML of EndNote, PubMed and EBSCOhost."""
 
 import io
 import re
@@ -9,6 +9,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from corpuscope.errors import InputError, quoted
+from corpuscope.read.records import ebsco
+from corpuscope.read.records.counting import refuse_too_many
 from corpuscope.read.records.model import Fields, Record, RecordFile, make_record, names_of
 from corpuscope.read.source import SourceFile
 
@@ -28,7 +30,7 @@ ENDNOTE = names_of(
     accession="accession-num",
     embase_pmid="custom5",
     scopus_pmid="custom2",
-    other_ids="custom2 custom3",
+    other_ids="custom1 custom2 custom3",
     note="notes",
     link="url",
 )
@@ -55,10 +57,11 @@ _PUBMED_NAMES = {part: [part] for part in PUBMED} | {"id": ["pmid"]}
 
 
 def recognise(text: str) -> bool:
-    return re.match(r"\s*<(\?xml|xml|records|!--|!DOCTYPE|Pubmed)", text, re.I) is not None
+    return re.match(r"\s*<(\?xml|xml|records|!--|!DOCTYPE|Pubmed|searchResponse)", text, re.I) is not None
 
 
 def read(source: SourceFile) -> RecordFile:
+    refuse_too_many(source, r"</(?:record|rec|Pubmed(?:Book)?Article)>")
     file = RecordFile(source.name, "EndNote XML", source.encoding, [])
     root = ""
     try:
@@ -67,6 +70,9 @@ def read(source: SourceFile) -> RecordFile:
             if root in ("PubmedArticle", "PubmedBookArticle"):
                 file.format = "PubMed XML"
                 file.records.append(make_record(place, _pubmed_fields(element), _PUBMED_NAMES))
+            elif root == "header" and element.find("controlInfo") is not None:
+                file.format = "EBSCO XML"
+                file.records.append(ebsco.record(place, element))
             elif root == "record":
                 file.records.append(_endnote_record(place, element))
             else:
@@ -76,8 +82,8 @@ def read(source: SourceFile) -> RecordFile:
         raise InputError(f"{source.name}: the XML is malformed or cut short ({error}). Export it again.") from None
     if not any(record.title or record.abstract or record.doi for record in file.records):
         raise InputError(
-            f"{source.name}: XML of the kind {quoted(root)} with no EndNote or PubMed records is not a format that "
-            "corpuscope reads. Export it as RIS."
+            f"{source.name}: XML of the kind {quoted(root)} with no EndNote, PubMed or EBSCO records is not a format "
+            "that corpuscope reads. Export it as RIS."
         )
     return file
 
