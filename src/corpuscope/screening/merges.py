@@ -23,6 +23,7 @@ class Ruling:
     ids: tuple[str, str]
     keys: tuple[str, str]  # empty in a file that someone wrote themselves
     same: bool
+    titles: tuple[str, str] = ("", "")
 
 
 def read_rulings(paths: Sequence[Path]) -> list[Ruling]:
@@ -32,13 +33,14 @@ def read_rulings(paths: Sequence[Path]) -> list[Ruling]:
         table = read_table(source, ("id", "otherid", "duplicateof", "same"))
         other = "duplicate_of" if table.named({"duplicateof"}) else "other_id"
         named = {"id": table.find("id"), "other_id": table.find(other), "same": table.find("same")}
-        named |= {name: name for name in ("key", "other_key") if name in table.columns}
+        named |= {name: name for name in ("key", "other_key", "title", "other_title") if name in table.columns}
         checked.append(SavedSheet(table.name, [], False, None))
         for place, written in table.rows:
             cells = defaultdict(str, {name: unguard(cell_text(written.get(c))) for name, c in named.items()})
             if (answer := label_key(cells["same"])) in ANSWERS:
                 ids, keys = (cells["id"], cells["other_id"]), (cells["key"], cells["other_key"])
-                rulings.append(Ruling(f"{table.name}, {place}", ids, keys, ANSWERS[answer]))
+                titles = cells["title"], cells["other_title"]
+                rulings.append(Ruling(f"{table.name}, {place}", ids, keys, ANSWERS[answer], titles))
             elif answer:
                 checked[-1].problems.append((f"{quoted(cells['same'])} is no answer (use yes or no)", place))
     refuse_bad_cells(checked)

@@ -41,17 +41,20 @@ def ruled_pairs(rulings: Sequence[Ruling], entries: Sequence["Entry"]) -> tuple[
     for entry in entries:
         by_key[entry.key].append(entry)
 
-    def find(id: str, key: str, taken: "Entry | None" = None) -> "Entry | None":
+    def find(id: str, key: str, title: str, taken: "Entry | None" = None) -> "Entry | None":
         if not key:
             return by_id.get(id)
         alike = [entry for entry in by_key[key] if entry is not taken]
+        if not alike and title and id in by_id and by_id[id] is not taken:
+            # The key changes when a later release reads more of the same record.
+            return by_id[id] if comparable(by_id[id].record.title) == comparable(title) else None
         return next((entry for entry in alike if entry.id == id), alike[0] if alike else None)
 
     ruled: dict[frozenset[str], tuple[Pair, bool]] = {}
     absent = []
     for ruling in rulings:
-        one = find(ruling.ids[0], ruling.keys[0])
-        other = find(ruling.ids[1], ruling.keys[1], one)
+        one = find(ruling.ids[0], ruling.keys[0], ruling.titles[0])
+        other = find(ruling.ids[1], ruling.keys[1], ruling.titles[1], one)
         if one and other:
             ruled[frozenset((one.id, other.id))] = (one, other), ruling.same
         elif all(ruling.keys):

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from corpuscope.errors import InputError, listing, quoted, spans
 from corpuscope.read.labelled.spelling import label_key
-from corpuscope.read.records.votes import WORDS
+from corpuscope.read.records.votes import WORDS, Decision
 from corpuscope.read.source import SourceFile
 from corpuscope.read.spreadsheet_text import unguard
-from corpuscope.read.tables import read_table
+from corpuscope.read.tables import read_table, workbook
 from corpuscope.read.tables.table import Table, cell_text, column_key
 from corpuscope.screening import columns
 from corpuscope.screening.marks import CONSENSUS, Mark, Team, joined, unpacked
+from corpuscope.screening.other_tabs import list_tab, stray_decisions
 from corpuscope.screening.stamp import Stamp
 
 KNOWN = ("rank", "id", "title", "decision", "screener")
@@ -64,7 +65,7 @@ class SavedSheet:
 
 def read_sheet(source: SourceFile, team: Team) -> SavedSheet:
     """Bad cells are gathered in `problems`, so that all of them can be reported at once."""
-    table = read_table(source, KNOWN)
+    table = _read_list(source)
     ours = _our_columns(table)
     taken = {column for named in ours.values() for column in named}
     others = [column for column in table.columns if column not in taken]
@@ -85,6 +86,22 @@ def read_sheet(source: SourceFile, team: Team) -> SavedSheet:
         sheet.problems += _contradictions(sheet.rows)
         sheet.rows.sort(key=lambda row: row.rank)
     return sheet
+
+
+def _read_list(source: SourceFile) -> Table:
+    if not source.content.startswith(workbook.SIGNATURES):
+        return read_table(source, KNOWN)
+    grids = workbook.read_grids(source, None)
+    if not (tab := list_tab(grids)):
+        return workbook.table_in(source, grids, KNOWN)
+    table = workbook.table_in(source, {tab: grids[tab]}, KNOWN)
+    for other in (name for name in grids if name != tab):
+        if places := list(stray_decisions(grids[other], table)):
+            raise InputError(
+                f"{source.name}, tab {quoted(other)}, {spans(places)}: these decisions are not on the tab "
+                f"{quoted(tab)}, which is the one that counts. Move the rows back there, or delete them."
+            )
+    return table
 
 
 def _our_columns(table: Table) -> dict[str, list[str]]:
@@ -123,7 +140,12 @@ def fill_in(row: SheetRow, stamp: Stamp | None, sheet_round: int, team: Team) ->
             cells[name] = ""
     row.rank = int(cells["rank"] or 0)
     stated = int(cells["round"] or sheet_round)
-    mark = Mark(WORDS.get(word), screener_named(cells["screener"], team), cells["reason"], cells["note"], stated)
+    decision = WORDS.get(word)
+    if stamp and (given := _changed_in_asreview(cells[columns.ASREVIEW], stamp)):
+        if decision and decision[0] != stamp.letter and (decision == "exclude") != (given == "exclude"):
+            problems.append(f"`decision` and `{columns.ASREVIEW}` contradict each other (correct one)")
+        decision = decision if decision and decision[0] != stamp.letter else given
+    mark = Mark(decision, screener_named(cells["screener"], team), cells["reason"], cells["note"], stated)
     try:
         row.entries = _entries(mark, stamp, cells)
     except ValueError:
@@ -131,6 +153,13 @@ def fill_in(row: SheetRow, stamp: Stamp | None, sheet_round: int, team: Team) ->
     for name in {entry.mark.screener for entry in row.entries if team.names} - {"", CONSENSUS, *team.names}:
         problems.append(f"{quoted(name)} is not among the screeners {listing(team.names)}")
     return problems
+
+
+def _changed_in_asreview(label: str, stamp: Stamp) -> Decision | None:
+    """The label of a sheet that has been through ASReview, unless it is the one that the sheet went there with."""
+    given = WORDS.get(label_key(label))
+    is_unchanged = stamp.was_decided and (given == "exclude") == (stamp.letter == "e")
+    return None if is_unchanged else given
 
 
 def screener_named(name: str, team: Team) -> str:

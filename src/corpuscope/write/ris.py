@@ -1,26 +1,28 @@
 """The ranked list as RIS, for reference managers."""
 
-import re
 from collections.abc import Mapping, Sequence
 from math import isnan
 from typing import Any
 
 from corpuscope.read.records.markup import without_tags
 from corpuscope.read.records.model import Fields
+from corpuscope.write.ris_tags import translated
+from corpuscope.write.tool_notes import without_decisions
 
 _OWN_NOTE = "corpuscope: "
-_TOOL_NOTE = re.compile("ASReview_(relevant|irrelevant|not_seen)|RAYYAN-INCLUSION")
+# ASReview reads only the first tag of each pair if any record has it, so one file must not mix them.
+_USUAL_TAGS = {"T1": "TI", "A1": "AU"}
 
 
 def ris_record(record: Mapping[str, Any], fields: Fields, *, was_ris: bool, decided: Sequence[str] = ()) -> str:
-    """A record from RIS keeps its tags. One from elsewhere gets the usual ones, and its other fields as notes.
+    """A record from RIS keeps its tags, and one from elsewhere gets the usual ones.
 
     `decided` holds the notes that state its decision. They replace any that another review left.
     """
-    tags = _one_author_a_line(fields) if was_ris else _translated(record, fields)
+    tags = _under_usual_tags(record, _one_author_a_line(fields)) if was_ris else translated(record, fields)
+    kind = dict(tags).get("TY")
     tags = [(tag, value) for tag, value in tags if tag != "TY" and not value.startswith(_OWN_NOTE)]
-    tags = [(tag, value) for tag, value in tags if not (decided and _TOOL_NOTE.search(value) and tag == "N1")]
-    kind = dict(fields).get("TY") if was_ris else None
+    tags = [(tag, without_decisions(value) if decided else value) for tag, value in tags]
     if not any(tag == "ID" and value for tag, value in tags):
         tags.append(("ID", record["id"]))
     note = f"rank {record['rank']}; "
@@ -40,18 +42,10 @@ def _one_author_a_line(fields: Fields) -> Fields:
     ]
 
 
-def _translated(record: Mapping[str, Any], fields: Fields) -> Fields:
-    first, last = (*re.split(r"\s*[-–‐]+\s*", record["pages"], maxsplit=1), "")[:2]
-    authors = [name.strip() for name in record["authors"].split(";")]
-    tags = [("TI", record["title"]), *(("AU", name) for name in authors), ("AB", record["abstract"])]
-    tags += [
-        ("PY", record["year"]),
-        ("JO", record["journal"]),
-        ("VL", record["volume"]),
-        ("IS", record["issue"]),
-    ]
-    tags += [("SP", first), ("EP", last), ("DO", record["doi"]), ("AN", record["pmid"])]
-    # Any database may put its own number in AN, so the link is what marks this one as PubMed's.
-    tags.append(("UR", record["pmid"] and f"https://pubmed.ncbi.nlm.nih.gov/{record['pmid']}/"))
-    carried = {value for _, value in tags} | {record["authors"], record["pages"], record["id"], ""}
-    return tags + [("N1", f"{name}: {value}") for name, value in fields if " ".join(value.split()) not in carried]
+def _under_usual_tags(record: Mapping[str, Any], fields: Fields) -> Fields:
+    """The whole abstract stands in one AB, since other tools read no second one."""
+    present = {tag for tag, value in fields if value}
+    renamed = {tag: usual for tag, usual in _USUAL_TAGS.items() if usual not in present}
+    tags = [(renamed.get(tag, tag), value) for tag, value in fields if value and tag not in ("AB", "N2")]
+    parts = {"TI": "title", "AB": "abstract", "PY": "year", "DO": "doi"}
+    return tags + [(tag, record[part]) for tag, part in parts.items() if tag not in dict(tags)]

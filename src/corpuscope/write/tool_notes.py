@@ -1,12 +1,23 @@
 """Decisions in the forms that ASReview and Rayyan use. ASReview has no maybe, which is relevant to it."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from corpuscope.screening.marks import Mark
 
 ASREVIEW_LABELS = {"include": "1", "maybe": "1", "exclude": "0", "": ""}
 _RAYYAN = {"include": "Included", "exclude": "Excluded", "maybe": "Maybe"}
+_DECISION = re.compile(
+    r"(?:ASReview_(?:relevant|irrelevant|not_seen)\b|RAYYAN-INCLUSION:\s*\\?\{[^}]*\}?"
+    r"|RAYYAN-EXCLUSION-REASONS:(?:(?!RAYYAN-|USER-NOTES:|</)[^|])*)[\s|;]*"
+)
+
+
+def without_decisions(note: str) -> str:
+    """Reference managers join a tool's mark and a person's own words into one note."""
+    rest, marks = _DECISION.subn("", note)
+    return re.sub(r"<p>\s*</p>", "", rest).strip(" |;,\n").removeprefix("[]") if marks else note
 
 
 def decision_notes(outcome: Mark, votes: Sequence[Mark]) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from corpuscope.errors import InputError, listing, quoted, spans
 from corpuscope.read.labelled.spelling import label_key
+from corpuscope.read.records import asreview_project
 from corpuscope.read.records.model import Record, RecordFile
 from corpuscope.read.records.votes import WORDS, Decision, Vote, Votes, asreview_votes, outcome, rayyan_votes
 from corpuscope.read.spreadsheet_text import unguard
@@ -40,6 +41,8 @@ def read_decisions(file: RecordFile, label: str | None) -> list[bool | None]:
 def read_votes(file: RecordFile, label: str | None) -> list[Votes]:
     """Each record's votes. `label` names the field that holds them, or one field for each screener."""
     names = list(dict.fromkeys(name for record in file.records for name, _ in record.fields))
+    if file.format == asreview_project.FORMAT:  # what its imported file says is not the project's decision
+        names, label = [asreview_project.LABEL, asreview_project.NOTE], asreview_project.LABEL
     columns = _decision_fields(file, names, label)
     has_decisions = any(value for record in file.records for name, value in record.fields if name in columns)
     if (label or not has_decisions) and (votes := _from_notes(file, columns if label else names)):
@@ -48,16 +51,32 @@ def read_votes(file: RecordFile, label: str | None) -> list[Votes]:
         raise _unclear(file, names)
     details = {part: next((n for n in names if column_key(n) in keys), "") for part, keys in DETAILS.items()}
     _refuse_unknown_words(file, columns)
-    by_column = [_from_column(file, column, details, named=len(columns) > 1) for column in columns]
-    return [tuple(filter(None, votes)) for votes in zip(*by_column, strict=True)]
+    by_column = [_from_column(file, column, details, named=bool(label) and len(columns) > 1) for column in columns]
+    cast = [tuple(filter(None, votes)) for votes in zip(*by_column, strict=True)]
+    if label:
+        return cast
+    _refuse_contradiction(file, columns, cast)
+    # In corpuscope's own list, the exports' notes are another review's.
+    noted = _from_notes(file, [name for name in names if not name.startswith("source:")]) or [()] * len(cast)
+    return [votes[:1] or from_notes for votes, from_notes in zip(cast, noted, strict=True)]
+
+
+def _refuse_contradiction(file: RecordFile, columns: list[str], cast: list[Votes]) -> None:
+    clashes = [r for r, votes in zip(file.records, cast, strict=True) if len({outcome((v,)) for v in votes}) > 1]
+    if clashes:
+        raise InputError(
+            f"{_where(file, clashes[0])}: the columns {listing(columns)} contradict each other ({len(clashes):,} in "
+            f"all). Correct them, or say which counts with {' or '.join(f'--label {name}' for name in columns)}."
+        )
 
 
 def _decision_fields(file: RecordFile, names: list[str], label: str | None) -> list[str]:
     if label in names:
         return [label]
     whole = [name for name in names if column_key(name) in ({column_key(label)} if label else USUAL_NAMES)]
-    if set(whole) == {"decision", "asreview_label"}:  # corpuscope's own list, where the second repeats the first
-        return ["decision"]
+    others = [name for name in whole if name != "decision"]
+    if "decision" in whole and set(others) <= {"asreview_label", "included" if "stamp" in names else ""}:
+        return ["decision", *others]  # corpuscope's own list, which may have been through ASReview
     if len(whole) > 1:
         raise _unclear(file, whole)
     if whole or not label:
@@ -70,18 +89,21 @@ def _decision_fields(file: RecordFile, names: list[str], label: str | None) -> l
 def _from_notes(file: RecordFile, names: list[str]) -> list[Votes]:
     """Empty where no record has a tool's note. Rayyan leaves an unread record without one."""
     records = [replace(record, fields=[f for f in record.fields if f[0] in names]) for record in file.records]
-    for tool in (asreview_votes, rayyan_votes):
-        found = []
-        for record in records:
-            try:
-                found.append(tool(record))
-            except ValueError as error:
-                raise InputError(
-                    f"{_where(file, record)}: Rayyan's decisions {quoted(error)} cannot be read. Export it again."
-                ) from None
-        if any(votes is not None for votes in found):
-            return [votes or () for votes in found]
-    return []
+    found = [_noted(file, record) for record in records]
+    return [votes or () for votes in found] if any(votes is not None for votes in found) else []
+
+
+def _noted(file: RecordFile, record: Record) -> Votes | None:
+    """Where both tools have a decision, Rayyan's says more. If ASReview's differs, it is one more screener's."""
+    try:
+        rayyan, asreview = rayyan_votes(record), asreview_votes(record)
+    except ValueError as error:
+        raise InputError(
+            f"{_where(file, record)}: Rayyan's decisions {quoted(error)} cannot be read. Export it again."
+        ) from None
+    if rayyan and asreview and outcome(rayyan) != outcome(asreview):
+        return (*rayyan, asreview[0]._replace(screener="ASReview"))
+    return rayyan or (rayyan if asreview is None else asreview)
 
 
 def _refuse_unknown_words(file: RecordFile, columns: list[str]) -> None:
