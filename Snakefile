@@ -4,6 +4,8 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
+WRITTEN_KEYS = set(config)  # those that the user gives, before the defaults join them
+
 
 configfile: f"{workflow.basedir}/config.yaml"
 

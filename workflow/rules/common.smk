@@ -24,7 +24,7 @@ from corpuscope.audit.trial import GIVEN
 from corpuscope.config import Config, parse_config
 from corpuscope.errors import InputError
 from corpuscope.plan import folder, recipes, warm_start
-from corpuscope.plan.catalogue import files_of
+from corpuscope.plan.catalogue import files_of, own_data_alone
 from corpuscope.plan.checks import check, check_installed
 from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.entries import check_entries
@@ -34,6 +34,7 @@ from corpuscope.plan.locations import PACKAGE, WORKFLOW
 from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import SCREENING_TABLES, Run
 from corpuscope.plan.saved_config import anchored, save_config
+from corpuscope.plan.unmade import refuse_unmade_settings
 from corpuscope.storage.privacy import close_cache
 from corpuscope.write.earlier import adopt_unsealed
 
@@ -120,7 +121,7 @@ def one_of(names: Iterable[str]) -> str:
 
 CONFIG_FILES = [Path(file).resolve() for file in workflow.overwrite_configfiles]
 with plain_errors():
-    CHECKED = parse_config(anchored(dict(config), CONFIG_FILES))
+    CHECKED = own_data_alone(parse_config(anchored(dict(config), CONFIG_FILES)), WRITTEN_KEYS)
     if workflow.is_main_process:
         claim_output_folder(CHECKED)
     RUN = Run(CHECKED)
@@ -129,6 +130,7 @@ with plain_errors():
         check(RUN)
         close_cache(RUN.cache)
         check_entries(RUN)
+        refuse_unmade_settings(RUN, WRITTEN_KEYS, CONFIG_FILES)
 if workflow.is_main_process and not workflow.output_settings.dryrun:
     folder.forget_deleted(RUN.config.out)
     places = {"output_folder": str(RUN.config.out), "directory": str(Path.cwd())}

@@ -111,7 +111,7 @@ def _columns(parser: ArgumentParser) -> None:
 
 def _study(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="name of the results (default: the first file's)")
-    parser.add_argument("--encoder", default="minilm", metavar="NAME", help=ENCODERS)
+    parser.add_argument("--encoder", metavar="NAME", help=ENCODERS)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="seed for every random choice (default: 0)")
     _output(parser)
 
@@ -163,7 +163,6 @@ def _audit(parser: ArgumentParser) -> None:
     )
     _columns(parser)
     _study(parser)
-    parser.set_defaults(encoder=None)
 
 
 def _predict(parser: ArgumentParser) -> None:

@@ -10,6 +10,7 @@ import yaml
 
 from corpuscope.cli import runner
 from corpuscope.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
+from corpuscope.encoders.language import is_foreign
 from corpuscope.errors import InputError
 from corpuscope.plan import folder
 from corpuscope.plan.checks import check
@@ -18,6 +19,7 @@ from corpuscope.plan.locations import EXAMPLE, WORKFLOW
 from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import config_text, save_config
+from corpuscope.plan.unmade import texts_to_embed
 from corpuscope.storage.files import write_text
 
 
@@ -40,7 +42,17 @@ def screen(arguments: Namespace) -> None:
             name: given(arguments, *files, "label", "sheet", "encoding", "conflicts", "screeners", "per_record")
         }
     }
+    if "encoder" not in settings:
+        settings["encoder"] = chosen_encoder(texts_to_embed(checked_run(settings), name))
     start(checked_run(settings), settings, arguments.cores)
+
+
+def chosen_encoder(texts: list[str]) -> str:
+    """Where the user names none."""
+    if not is_foreign(texts):
+        return "minilm"
+    print("Using `encoder: multilingual`, since the texts do not look English.", flush=True)
+    return "multilingual"
 
 
 def init(arguments: Namespace) -> None:

@@ -1,5 +1,6 @@
 """What the names in `datasets` and `collections` stand for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar, get_args
@@ -40,6 +41,26 @@ class Item(Generic[Entry]):
 def files_of(entry: Section) -> dict[str, list[Path]]:
     """The user's files, by the key that names them."""
     return {key: value for key, value in entry if Location in get_args(type(entry).model_fields[key].annotation)}
+
+
+def own_data_alone(config: Config, written: Collection[str]) -> Config:
+    """The papers' data is the default only for a config that runs none of the user's.
+
+    `written` are the keys that the user gave. If they list nothing, all that they define is run.
+    """
+    own = {
+        "datasets": [name for name, entry in config.catalogue.datasets.items() if entry.files or entry.term],
+        "collections": [
+            name for name, entry in config.catalogue.collections.items() if entry.history or entry.included
+        ],
+    }
+    left_out = [key for key in own if key not in written]
+    listed = {key: getattr(config, key) for key in own if key in written}
+    if any(name in own[key] for key, names in listed.items() for name in names):
+        return config.model_copy(update={key: [] for key in left_out})
+    if "catalogue" in written and not any(listed.values()) and any(own[key] for key in left_out):
+        return config.model_copy(update={key: own[key] for key in left_out})
+    return config
 
 
 def dataset(config: Config, name: str) -> Item[DatasetEntry]:

@@ -1,7 +1,6 @@
 """The refusal of a config that lacks a setting which the command line would have made from the data."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ import yaml
 
 from corpuscope.encoders import language
 from corpuscope.errors import InputError
-from corpuscope.plan.folder import LOCK_IS_INHERITED, WORK
+from corpuscope.plan.folder import WORK
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
 from corpuscope.read.labelled.declared import read_declared
@@ -17,9 +16,10 @@ from corpuscope.read.records import read_record_files
 from corpuscope.write.seals import is_unedited
 
 
-def refuse_unmade_settings(run: Run, written: Mapping[str, Any], config_files: Iterable[Path]) -> None:
-    """`written` is the config without the defaults. One that a run saved, and nobody edited, repeats that run."""
-    if LOCK_IS_INHERITED in os.environ or any(is_unedited(file.parent, Path(file.name)) for file in config_files):
+def refuse_unmade_settings(run: Run, written: Collection[str], config_files: Iterable[Path]) -> None:
+    """`written` are the keys that the user gave. A config that a run saved, and nobody edited, repeats that run."""
+    # The command line's own waits in the work folder.
+    if any(file.parent.name == WORK or is_unedited(file.parent, Path(file.name)) for file in config_files):
         return
     needs_encoder = "catalogue" in written and "encoder" not in written
     for name, item in run.datasets.items():
