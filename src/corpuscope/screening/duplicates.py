@@ -1,11 +1,11 @@
 """Group the records that describe one publication, without comparing every pair."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 
 from corpuscope.read.records.model import Record
 from corpuscope.screening.fingerprint import Fingerprint, fingerprint
-from corpuscope.screening.matching import conflict, match
+from corpuscope.screening.matching import conflict, differ_in_words, match
 
 # Within a block, sorted by title, a record meets only this many neighbours. That keeps the time linear, however
 # many records share a title such as "Editorial"; their copies still meet under the other keys.
@@ -37,7 +37,9 @@ def find_duplicates(records: Sequence[Record]) -> list[list[tuple[int, str]]]:
         ours, theirs = group_of[first], group_of[second]
         if ours is theirs or not (reason := match(prints[first], prints[second])):
             continue
-        if not any(conflict(prints[a], prints[b]) for a in ours[:CHECKED_MEMBERS] for b in theirs[:CHECKED_MEMBERS]):
+        members = [(prints[a], prints[b]) for a, b in product(ours[:CHECKED_MEMBERS], theirs[:CHECKED_MEMBERS])]
+        untitled = not (prints[first].title and prints[second].title)  # such a record would fit either of two twins
+        if not any(conflict(a, b) or (untitled and _twins(a, b)) for a, b in members):
             reasons.setdefault(first, reason)
             reasons.setdefault(second, reason)
             ours, theirs = sorted((ours, theirs), key=len, reverse=True)
@@ -45,6 +47,10 @@ def find_duplicates(records: Sequence[Record]) -> list[list[tuple[int, str]]]:
             group_of |= dict.fromkeys(theirs, ours)
     groups = {min(group): sorted(group) for position, group in group_of.items() if group[0] == position and group[1:]}
     return [[(position, reasons[position]) for position in groups[first]] for first in sorted(groups)]
+
+
+def _twins(a: Fingerprint, b: Fingerprint) -> bool:
+    return bool(a.title and b.title) and differ_in_words(a, b) and not match(a, b)
 
 
 def _candidate_pairs(prints: list[Fingerprint]) -> Iterator[tuple[int, int]]:

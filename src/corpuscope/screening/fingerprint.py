@@ -3,9 +3,10 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from corpuscope.read.records.model import Record
+from corpuscope.screening.wording import NUMERALS, Wording
 
 _NOTICES = re.compile(
     r"\b(errat(?:um|a)|corrigend(?:um|a)|retract(?:ion|ed) (?:notice|note)|addendum|reply|rejoinder)\b"
@@ -22,15 +23,9 @@ _TRAILING_NOTE = re.compile(
     r"(?<=\S)[\s.]*\[(?!\s*(?:erratum|correction|corrigendum|reply|part \w+)\s*\])[^\[\]]*\]?[\s.]*$"
 )
 _ERRATUM_APPEARS = re.compile(r"\[(?:published )?(?:erratum|retraction) (?:appears )?in .*")
-_ROMAN = {
-    numeral: str(value)
-    for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], start=1)
-}
-_COUNTING = {
-    word: str(value) for value, word in enumerate(["one", "two", "three", "four", "five", "six", "seven"], start=1)
-}
+# CENTRAL names the language, and CINAHL cites the article that a letter is about.
+_APPENDED = re.compile(r"(?<=\]) la: \w+$|\.\.\. ?[\w .]+ \d{4}[\w ]*;\d.*")
 _PART = re.compile(r"\b(?:part|pt) (\d+|[b-h])\b")
-_TRIAL = re.compile(r"NCT\d{8}")
 _SERIES = re.compile(r"\b(?:part|pt|type|phase|study|stage) ([a-h])\b")
 
 
@@ -51,7 +46,8 @@ class Fingerprint:
     last_page: str
     doi: str
     pmid: str
-    trial: str  # the number of a ClinicalTrials.gov registration
+    spans_pages: bool
+    wording: Wording = field(compare=False, repr=False)
 
 
 def _fold(text: str) -> str:
@@ -69,23 +65,24 @@ def _first_number(text: str) -> str:
 
 def _bare_title(title: str) -> str:
     title = _fold(_ORIGINAL_TITLE.sub("", title[:2000].casefold())).strip('" ')
-    title = _ERRATUM_APPEARS.sub("", title)
+    title = _APPENDED.sub("", _ERRATUM_APPEARS.sub("", title))
     while (shorter := _TRAILING_NOTE.sub("", title)) != title:
         title = shorter
     return title
 
 
-def _last_page(pages: str) -> str:
-    """Of a range of three pages or more. Shorter items, such as conference abstracts, share their pages."""
+def _last_page(pages: str, fewest: int = 3) -> str:
+    """Of a range of `fewest` pages or more. Conference abstracts, of one or two, share their pages."""
     if not (found := re.match(r"\D*(\d{1,9})\W+[a-z]?(\d{1,9})", pages.casefold())):
         return ""
     first, last = found[1], found[1][: -len(found[2])] + found[2]  # 123-9 ends on 129
-    return str(int(last)) if int(last) - int(first) >= 2 else ""
+    return str(int(last)) if int(last) - int(first) + 1 >= fewest else ""
 
 
 def fingerprint(record: Record) -> Fingerprint:
     title, cites_article = _CITED_ARTICLE.subn("", _bare_title(record.title))
-    words = [_ROMAN.get(word) or _COUNTING.get(word) or word for word in _words(_NOTICE_MARK.sub("", title))]
+    unmarked, abstract = _NOTICE_MARK.sub("", title), _fold(record.abstract[:600])
+    words = [NUMERALS.get(word, word) for word in _words(unmarked)]
     authors = [name for name in re.split(r";| and ", _fold(record.authors[:400])) if name.strip()]
     surnames = [max(_words(name.partition(",")[0]), key=len, default="") for name in authors]
     return Fingerprint(
@@ -94,7 +91,7 @@ def fingerprint(record: Record) -> Fingerprint:
         numbers=tuple(sorted([word for word in words if word.isdigit()] + _SERIES.findall(" ".join(words)))),
         part=" ".join(_PART.findall(" ".join(words))),
         notice=bool(cites_article or _NOTICES.search(title)),
-        abstract="".join(_words(_fold(record.abstract[:600]))),
+        abstract="".join(_words(abstract)),
         surnames=tuple(name for name in surnames if len(name) > 1 and name != "anonymous"),
         year=int(record.year) if record.year else None,
         journal=tuple(w for w in _words(_fold(record.journal)) if w not in ("the", "of", "and", "for", "de", "in")),
@@ -104,5 +101,6 @@ def fingerprint(record: Record) -> Fingerprint:
         last_page=_last_page(record.pages),
         doi=record.doi,
         pmid=record.pmid,
-        trial=record.id if _TRIAL.fullmatch(record.id) else "",
+        spans_pages=bool(_last_page(record.pages, fewest=2)),
+        wording=Wording(record, unmarked, abstract),
     )

@@ -1,7 +1,7 @@
 """Whether two records describe the same publication.
 
 A wrong merge hides a study from the curator, while a missed one costs a minute. So any sign that
-two records differ (an erratum, another part, another DOI, another place in print) outweighs a like title.
+two records differ (a word, an erratum, another part, another DOI, another place in print) outweighs a like title.
 """
 
 from itertools import pairwise
@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from corpuscope.screening.fingerprint import Fingerprint
+from corpuscope.screening.wording import differences, other_abstracts, other_trials
 
 DISTINCTIVE_TITLE = 25  # letters; "Editorial" and "Book review" are shorter
 
@@ -43,8 +44,6 @@ def conflict(a: Fingerprint, b: Fingerprint) -> bool:
     """Evidence that forbids a merge, even by way of a third record."""
     if a.title and b.title and (a.notice, a.part) != (b.notice, b.part):
         return True
-    if _agree(a.trial, b.trial) < 0:  # a sponsor registers twin trials under one title and summary
-        return True
     if a.abstract and b.abstract and a.title and b.title and not (_related_titles(a, b) or _related_abstracts(a, b)):
         return True
     own_a, own_b = set(a.numbers) - set(b.numbers), set(b.numbers) - set(a.numbers)
@@ -53,6 +52,8 @@ def conflict(a: Fingerprint, b: Fingerprint) -> bool:
     identifiers = (_agree(a.doi, b.doi), _agree(a.pmid, b.pmid))
     if any(identifiers):
         return 1 not in identifiers
+    if other_trials(a.wording, b.wording):
+        return True
     # A number on one side only may be a cut title, but only the same place in print shows that.
     same_place = _agree(a.volume, b.volume) == _agree(a.page, b.page) == 1
     return bool(a.title and b.title and a.title != b.title and (own_a or own_b) and not same_place)
@@ -62,9 +63,26 @@ def match(a: Fingerprint, b: Fingerprint) -> str | None:
     """The reason why two records are one publication, or None."""
     if not _worth_comparing(a, b):
         return None
-    reason = _by_identifier(a, b) or _by_place_in_print(a, b) or _by_title(a, b)
-    reason = reason or ("identical record" if a.title and a.surnames and a == b else None)
-    return reason if reason and not conflict(a, b) else None
+    if not (reason := _by_identifier(a, b)):
+        reason = _by_place_in_print(a, b) or _by_title(a, b)
+        reason = reason or ("identical record" if a.title and a.surnames and a == b else None)
+        if not reason or differ_in_words(a, b):
+            return None
+    return None if conflict(a, b) else reason
+
+
+def differ_in_words(a: Fingerprint, b: Fingerprint) -> bool:
+    """Whether a word of substance tells two records apart. Only a shared identifier outweighs that."""
+    found = differences(a.wording.title, b.wording.title) if a.title and b.title else []
+    first, last = _agree(a.page, b.page), _agree(a.last_page, b.last_page)
+    own_pages = (a.spans_pages and b.spans_pages) or (a.notice and b.notice)
+    if 1 not in (first, last) or _agree(a.volume, b.volume) < 0 or not own_pages:
+        return bool(found) or other_abstracts(a.wording, b.wording)
+    # The pages of an article hold no second one, so here a database may add a subtitle, or translate in its own way.
+    found = [difference for difference in found if not difference.is_subtitle]
+    if first == last == 1 and a.page != "1":
+        return len(found) == 1 and found[0].size == 1
+    return bool(found)
 
 
 def _worth_comparing(a: Fingerprint, b: Fingerprint) -> bool:
@@ -139,7 +157,7 @@ def _by_title(a: Fingerprint, b: Fingerprint) -> str | None:
         return None
     journal = _same_journal(a.journal, b.journal)
     abstract = fuzz.partial_ratio(a.abstract, b.abstract, score_cutoff=80) if a.abstract and b.abstract else None
-    if abstract == 0 or _one_word_swapped(a, b):
+    if abstract == 0:
         return None
     distinctive, apart = len(a.title) >= DISTINCTIVE_TITLE, _years_apart(a, b)
     volume, page = _agree(a.volume, b.volume), _agree(a.page, b.page)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import pandas as pd
 from rapidfuzz import fuzz
@@ -10,6 +11,7 @@ from rapidfuzz import fuzz
 from corpuscope.screening.collection import BACKGROUND, CANDIDATE, Collection, Entry
 from corpuscope.screening.fingerprint import Fingerprint, fingerprint
 from corpuscope.screening.matching import DISTINCTIVE_TITLE
+from corpuscope.screening.wording import differences, other_abstracts, other_trials
 
 # A DOI or a title that more records share is a supplement's or a column's. A first author may have more.
 CROWD, PROLIFIC = 4, 40
@@ -60,7 +62,10 @@ def _citation(entry: Entry) -> str:
 def _pairs(entries: Sequence[Entry], prints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
     blocks = defaultdict(list)
     for position, mark in enumerate(prints):
+        # One word may lie in both ends of a short title. A Chinese character says as much as several letters.
+        edge = 8 if mark.title[-1:] >= "\u3040" else 30 if len(mark.title) >= 80 else 15
         keys = {"doi": mark.doi, "pmid": mark.pmid, "start": mark.title[:30], "end": mark.title[-30:]}
+        keys |= {"first words": mark.title[:edge], "last words": mark.title[-edge:]}
         keys |= {"title": mark.title, "abstract": mark.abstract[:80], "author": "".join(mark.surnames[:1])}
         for key in keys.items():
             if key[1]:
@@ -69,6 +74,10 @@ def _pairs(entries: Sequence[Entry], prints: Sequence[Fingerprint]) -> Iterator[
         if 1 < len(block) <= (PROLIFIC if kind == "author" else CROWD):
             listed = [position for position in block if entries[position].role == CANDIDATE]
             yield from ((min(a, b), max(a, b)) for a in listed for b in block if a != b)
+        elif kind == "title" and len(block) > 1:  # a sponsor's series of trials
+            series = [position for position in block if prints[position].wording.registrations]
+            series.sort(key=lambda position: entries[position].role != CANDIDATE)
+            yield from ((min(a, b), max(a, b)) for a, b in pairwise(series) if entries[a].role == CANDIDATE)
 
 
 def _reason(one: Entry, other: Entry, a: Fingerprint, b: Fingerprint) -> str:
@@ -76,6 +85,8 @@ def _reason(one: Entry, other: Entry, a: Fingerprint, b: Fingerprint) -> str:
     for name, ours, theirs in (("DOI", a.doi, b.doi), ("PubMed id", a.pmid, b.pmid)):
         if ours and ours == theirs:
             return f"one {name}" + ("" if same_title else " under two titles")
+    if same_title and other_trials(a.wording, b.wording):
+        return "one title under two registry numbers"
     shared_author = bool(set(a.surnames[:3]) & set(b.surnames[:3]))
     if a.surnames and b.surnames and not shared_author and not (same_title and len(a.title) >= 2 * DISTINCTIVE_TITLE):
         return ""
@@ -88,8 +99,17 @@ def _reason(one: Entry, other: Entry, a: Fingerprint, b: Fingerprint) -> str:
         return "a preprint and its article"
     if titles >= 90 and a.notice != b.notice:
         return "an article and a notice about it"
+    if fuzz.ratio(a.title, b.title) >= 80 and a.part == b.part and _a_word_apart(a, b):
+        return "titles that differ in a word"
+    if same_title and abstracts >= 90 and a.page == b.page and other_abstracts(a.wording, b.wording):
+        return "one title, and abstracts that differ in a word"
     if titles == 100:
         return "the same title in another place or year, as of a reprint or a conference abstract"
     if abstracts >= 90:
         return "nearly the same abstract"
     return "nearly the same title" if titles >= 93 and a.part == b.part else ""
+
+
+def _a_word_apart(a: Fingerprint, b: Fingerprint) -> bool:
+    found = differences(a.wording.title, b.wording.title)
+    return len(found) == 1 and found[0].size <= 2
