@@ -1,10 +1,10 @@
-"""A simulated screener, and how the two answers to "may I stop?" fare on what was read."""
+"""A simulated screener, and how the stopping test and the estimate fare on what was read."""
 
 import numpy as np
 import pandas as pd
 
 from corpuscope.screening import measures, stopping
-from corpuscope.screening.estimate import MEMORY, estimate_left
+from corpuscope.screening.estimate import LEVEL, MEMORY, estimate_left
 from corpuscope.screening.ranking import Screen, rank_candidates
 
 RECALL = CONFIDENCE = 0.95
@@ -21,7 +21,7 @@ def read_through(screen: Screen, batch: int) -> np.ndarray:
 
 
 def judge(ranked: np.ndarray, step: int, memory: float = MEMORY) -> dict[str, float]:
-    """Both are asked after every `step` records. The interval is judged until the estimate says to stop."""
+    """Both are asked after every `step` records. The interval is judged until the estimate's chance reaches 90%."""
     total, covered, hours = len(ranked), [], []
     depths = [*range(step, total, step), total]
     for read in depths:
@@ -29,9 +29,9 @@ def judge(ranked: np.ndarray, step: int, memory: float = MEMORY) -> dict[str, fl
         if read < total:
             covered.append(guess.left_low <= ranked[read:].sum() <= guess.left_high)
             hours.append((guess.next_hour, ranked[read : read + guess.next_records].sum()))
-        if guess.may_stop:
+        if guess.target_met >= LEVEL:
             break
-    tested = next(n for n in depths if stopping.may_stop(stopping.p_value(ranked[:n], total, RECALL), CONFIDENCE))
+    tested = next(n for n in depths if stopping.may_stop(ranked[:n], total, RECALL, CONFIDENCE))
     recall, test_recall = (ranked[:depth].sum() / ranked.sum() for depth in (read, tested))
     return (
         {"met": recall >= RECALL, "read": read / total, "recall": recall, "covered": np.mean(covered)}

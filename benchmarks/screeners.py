@@ -52,7 +52,7 @@ def simulate(seed: int, lead: float, per_record: int, paces: list[int], naive: b
         ledger.order = ranked[: 1 + max(place for place, id in enumerate(ranked) if id in ledger.marks)]
         decisions = ledger.decisions
         drawn, start = (np.array(list(decisions.values())), 0) if naive else evidence(ledger, ranked)[:2]
-        if stopping.may_stop(stopping.p_value(drawn, RECORDS, RECALL, start), CONFIDENCE):
+        if stopping.may_stop(drawn, RECORDS, RECALL, CONFIDENCE, start):
             return sum(decisions.values()) / (answers != "exclude").any(axis=0).sum(), len(decisions) / RECORDS
 
 

@@ -33,12 +33,9 @@ def main(names: set[str]) -> None:
             calibration.append(ranking.assign(ranker=name, included=found))
             for recall in (0.95, 0.97):
                 placed = how_far(screen, ranking, validation, recall=recall, confidence=0.95)
-                for kind in ("expected", "cautious"):
+                for kind in ("expected", "cautious") if placed.bounded else ():
                     reached = found[: getattr(placed, kind)].sum() / found.sum()
-                    label = kind if kind == "expected" or placed.bounded else "cautious, no bound"
-                    cutoffs.append(
-                        (name, recall, label, reached >= recall, reached, getattr(placed, kind) / len(found))
-                    )
+                    cutoffs.append((name, recall, kind, reached >= recall, reached, getattr(placed, kind) / len(found)))
         efforts += [{"collection": file.stem, "ranker": name} | effort(found) for name, found in ranked.items()]
 
     efforts = pd.DataFrame(efforts)

@@ -80,7 +80,7 @@ def with_late_files(random: np.random.Generator, *, restart: bool) -> tuple[floa
         unread, scores = np.append(unread, new), np.append(scores, 2 * new + random.normal(size=size))
         order = np.argsort(-scores)
         unread, scores, start = unread[order], scores[order], len(read) if restart else 0
-        while not stopping.may_stop(stopping.p_value(read, len(read) + len(unread), RECALL, start), CONFIDENCE):
+        while not stopping.may_stop(read, len(read) + len(unread), RECALL, CONFIDENCE, start):
             step = 5 + len(unread) // 4
             read, unread, scores = np.append(read, unread[:step]), unread[step:], scores[step:]
     return read.sum() / (read.sum() + unread.sum()), len(read) / (len(read) + len(unread))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import hypergeom
 from screenings import PAST, SEARCH, paper, read_on, screened
+from support import example_rows
 
 from corpuscope import InputError
 from corpuscope.config import Config
@@ -103,7 +104,7 @@ def test_the_test_counts_only_reading_since_the_last_late_file(screen, save):
     sheet, run = screen(*searches, sheet=save(read_on(sheet, 0, 1)))
     assert run.facts.decided.before_restart == 55
     more = run.facts.stopping.further_exclusions
-    passes = [screen(*searches, sheet=save(read_on(sheet, 0, n)))[1].facts.stopping.may_stop for n in (more - 1, more)]
+    passes = [screen(*searches, sheet=read_on(sheet, 0, n))[1].facts.stopping.may_stop for n in (more - 1, more)]
     assert passes == [False, True]
 
 
@@ -129,7 +130,7 @@ def test_a_restarted_test_keeps_its_promise_where_reading_is_no_better_than_chan
     for _ in range(100):
         ranked = np.append(before, random.permutation(100) < 6)
         for start, runs in met.items():
-            read = next(n for n in range(600, 701, 10) if stopping.p_value(ranked[:n], 700, 0.95, start) < 0.05)
+            read = next(n for n in range(600, 701, 10) if stopping.may_stop(ranked[:n], 700, 0.95, 0.95, start))
             runs.append(ranked[:read].sum() >= 0.95 * 66)
     assert np.mean(met[0]) < 0.5
     assert np.mean(met[600]) >= 0.95
@@ -141,10 +142,11 @@ def methods_of(run):
     return screening_methods(SimpleNamespace(**page, collection=SimpleNamespace(**nothing)))
 
 
-def test_the_depth_read_is_never_given_as_a_cutoff(screen):
-    first, run = screen(SEARCH)
+def test_the_depth_read_is_never_given_as_a_cutoff(write):
+    screen = partial(screened, write, SEARCH, past=example_rows("synthetic_trials.csv")[:200])
+    run = screen()
     assert "cautious cut-off" in methods_of(run)
-    run = screen(SEARCH, sheet=read_on(first, 8, 49))[1]
+    run = screen(sheets=[read_on(run.sheet, 8, 49)])
     run.facts = replace(run.facts, cutoffs=replace(run.facts.cutoffs, expected=57, cautious=57))
     assert "cut-off" not in methods_of(run)
     assert "57" not in run.cards["How sure is the cut-off?"]

@@ -81,7 +81,7 @@ def test_both_jobs_by_keyboard_and_the_report_agrees(out):
         page.wait_for_selector("text=1 of 5 decisions")
         press(page, "Enter", "Enter", "i", *"e" * 10)
         shown = settled(server)["standing"]
-        page.wait_for_selector(f"text=p = {shown['stopping']['p']:.3f}")
+        page.wait_for_selector(f"text=p = {shown['stopping']['p']:.3g}")
         page.set_viewport_size({"width": 360, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert page.get_by_role("button", name="Include", exact=True).is_visible()

@@ -16,7 +16,7 @@ def main(recipe: Recipe, records: Path, ranking: Path, replays: list[Path], tabl
     scored, described = list(replayed), {name: text for entry in descriptions for name, text in entry.items()}
     own = store.read_frame(ranking)[0].merge(kept[["id", "update", "included"]], on="id")
     if settings.ranker not in described:
-        scored.append(own.assign(ranker=settings.ranker, fields="both", score=own.probability, p=own.probability))
+        scored.append(own.assign(ranker=settings.ranker, fields="both", p=own.score))
     summary, gain, thresholds = evaluate(pd.concat(scored), settings.sigma, settings.records_per_hour)
     results = {"updates": table_1(kept), "evaluation": summary, "gain": gain, "thresholds": thresholds}
     for file in tables:

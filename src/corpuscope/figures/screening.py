@@ -101,7 +101,7 @@ def batch_figures(ranking: pd.DataFrame, ranked: Ranked) -> Iterator[Drawing]:
     facts, waiting = ranked.findings, ranking[ranking.decision == ""]
     if facts.new_review:
         return
-    if len(waiting):
+    if waiting.probability.notna().any():
         figure, axes = new_axes()
         axes.plot(waiting["rank"], waiting.probability, color=INK)
         depth = facts.decided.depth
@@ -111,17 +111,16 @@ def batch_figures(ranking: pd.DataFrame, ranked: Ranked) -> Iterator[Drawing]:
             ("expected", facts.cutoffs.expected, COLOURS[1], "--"),
             ("cautious", facts.cutoffs.cautious, COLOURS[0], "-."),
         ):
-            if rank > depth or not depth:  # else it would only mark the depth read
+            if facts.cutoffs.bounded and (rank > depth or not depth):  # else it would only mark the depth read
                 axes.axvline(rank, color=colour, linestyle=line, label=f"{name} cut-off")
         axes.set(xlabel="Rank", ylabel="Probability of inclusion", ylim=(0, 1), xlim=(0, 1.01 * len(ranking)))
-        axes.legend()
-        caption = "Read from the left up to a cut-off. The line's height is each record's chance of being included."
-        if depth:
-            caption = (
-                "The line's height is each unread record's chance of being included, after retraining on your "
-                "decisions. A cut-off that you have read past is not drawn."
-            )
-        yield Drawing("ranking", "The ranked candidates and the cut-offs", caption, figure)
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend()
+        caption = "The line's height is each unread record's chance of being included"
+        caption += ", after retraining on your decisions." if depth else "."
+        if facts.cutoffs.bounded:
+            caption += " The cut-offs are forecasts, and one that you have read past is not drawn."
+        yield Drawing("ranking", "The ranked candidates" + " and the cut-offs" * facts.cutoffs.bounded, caption, figure)
     figure, axes = new_axes()
     axes.plot(ranked.past_share_read, ranked.past_recall, color=COLOURS[0])
     _gain_axes(axes, 1, by_share=True)

@@ -12,10 +12,6 @@ def series(names: Sequence[str], most: int = 4) -> str:
     return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
 
 
-def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
 def percent(share: float) -> str:
     """Without rounding a target such as 99.5% up to a promise of 100%."""
     return f"{100 * share:.4g}%"

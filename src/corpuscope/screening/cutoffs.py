@@ -1,4 +1,4 @@
-"""How far down the ranking to read for a recall target."""
+"""A forecast, from the history, of how far down the ranking a recall target lies."""
 
 from dataclasses import dataclass
 from math import ceil, log
@@ -17,6 +17,11 @@ class Cutoffs:
     inclusions_needed: int
 
 
+def no_cutoffs(records: int, inclusions: int, *, recall: float, confidence: float) -> Cutoffs:
+    """Where the history gives no bound, no record may be set aside."""
+    return Cutoffs(records, records, False, 0, inclusions, inclusions_needed(recall, confidence))
+
+
 def inclusions_needed(recall: float, confidence: float) -> int:
     """The fewest past inclusions whose lowest score is a bound: the first n with recall**n <= 1 - confidence."""
     return ceil(log(1 - confidence) / log(recall))
@@ -31,7 +36,9 @@ def place_cutoffs(
     confidence: float,
 ) -> Cutoffs:
     """The `past_` arrays hold the out-of-fold values of past inclusions, and `candidates` probabilities."""
-    count = len(past_probability)
+    count, needed = len(past_probability), inclusions_needed(recall, confidence)
+    if count < needed:
+        return no_cutoffs(len(candidates), count, recall=recall, confidence=confidence)
     lowest_first, deepest_first = np.sort(past_probability), np.sort(past_share_read)[::-1]
     # Reading down to the k-th lowest of n inclusions misses k / (n + 1) of the new ones on average.
     usual = max(int((1 - recall) * (count + 1) + 1e-9) - 1, 0)
@@ -45,8 +52,8 @@ def place_cutoffs(
     return Cutoffs(
         expected=int((candidates >= lowest_first[usual]).sum()),
         cautious=max(by_score, by_share),
-        bounded=bool(risk[0] <= 1 - confidence),
+        bounded=True,
         confidence=float(1 - risk[careful]),
         inclusions=count,
-        inclusions_needed=inclusions_needed(recall, confidence),
+        inclusions_needed=needed,
     )

@@ -1,4 +1,4 @@
-"""How many inclusions are left among the unread records. This is an estimate, and carries no guarantee.
+"""How many inclusions are left among the unread records. This is an estimate for planning, with no guarantee.
 
 The log odds of an inclusion are taken to fall in a straight line with the normal score of a record's place in the
 reading. That needs no probabilities from the ranker, which are poor after a short history and absent without one.
@@ -11,9 +11,10 @@ import numpy as np
 from scipy.special import betainc, expit, ndtri, softmax
 
 from corpuscope.screening.findings import Estimate
+from corpuscope.screening.stopping import fewest_missed
 
-LEVEL = 0.9  # of the interval, and the probability that stopping asks for
-MEMORY = 0.95  # what each later inclusion leaves of a decision's weight; benchmarks/stopping.py chooses it
+LEVEL = 0.9  # of the interval
+MEMORY = 0.95  # what each later inclusion leaves of a decision's weight; benchmarks/stopping.py compares others
 MIDDLE, MIDDLE_SD = -2.5, 2.0  # the prior for the log odds halfway down the list
 SLOPE, LOG_SLOPE_SD = 1.5, 0.7
 FEWEST_DECISIONS = 10
@@ -29,7 +30,7 @@ def estimate_left(
     """
     found, unread = int(np.sum(decisions)), total - len(decisions)
     if not unread:
-        return Estimate(left=0, left_low=0, left_high=0, next_hour=0, next_records=0, target_met=1, may_stop=True)
+        return Estimate(left=0, left_low=0, left_high=0, next_hour=0, next_records=0, target_met=1)
     evidence = np.asarray(decisions[start:], dtype=bool)
     scores = -ndtri((np.arange(total - start) + 0.5) / (total - start))
     bins, bin_of = np.unique(np.round(scores * BINS_PER_UNIT) / BINS_PER_UNIT, return_inverse=True)
@@ -45,7 +46,7 @@ def estimate_left(
         return 1.0 if count >= unread else float(weight @ betainc(beyond, count + 1, 1 - rate))
 
     low, high = (bisect_left(range(unread), level, key=at_most) for level in ((1 - LEVEL) / 2, (1 + LEVEL) / 2))
-    met = at_most(floor(found / recall + 1e-9) - found)
+    met = at_most(fewest_missed(found, recall) - 1)
     left, soon = (
         float(np.quantile(expected, 0.5, weights=weight, method="inverted_cdf"))  # a few flat lines would lift a mean
         for expected in (mean, chances @ np.bincount(ahead[:hour], minlength=len(bins)))
@@ -57,7 +58,6 @@ def estimate_left(
         next_hour=soon,
         next_records=hour,
         target_met=met,
-        may_stop=met >= LEVEL,
         too_early=len(evidence) < FEWEST_DECISIONS,
     )
 

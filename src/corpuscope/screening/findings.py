@@ -100,11 +100,11 @@ class TeamFacts:
 
 @dataclass(frozen=True)
 class PlacedCutoffs:
-    """Ranks, none less than that of the last decision. One that equals it has been passed."""
+    """Forecast ranks, none less than that of the last decision. Without a bound, both are the end of the list."""
 
     expected: int
     cautious: int
-    bounded: bool  # whether the history has enough inclusions for the confidence asked
+    bounded: bool  # whether the history has real exclusions, and enough inclusions for the confidence asked
     confidence: float  # that the cautious cut-off has, if the candidates are like the history
     inclusions: int
     inclusions_needed: int
@@ -151,7 +151,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Estimate:
-    """Of the inclusions among the unread records. Unlike the stopping test, it carries no guarantee."""
+    """Of the inclusions among the unread records. It is for planning, and never a reason to stop."""
 
     left: float
     left_low: int  # a 90% interval
@@ -159,13 +159,13 @@ class Estimate:
     next_hour: float  # inclusions expected among the next `next_records`
     next_records: int
     target_met: float  # the probability that the recall target has been reached
-    may_stop: bool  # whether that is at least 90%
     too_early: bool = False  # it rests on so few decisions that it mostly repeats its prior
 
 
 @dataclass(frozen=True)
 class Stopping:
-    p: float
+    p: float  # as published, and so for one look
+    threshold: float  # that p must be below, which allows for a look after every decision
     may_stop: bool
     further_exclusions: int
     estimate: Estimate | None = None

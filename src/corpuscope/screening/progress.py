@@ -55,7 +55,8 @@ def assess(
         return progress, None
     p = stopping.p_value(decisions, len(ranked), recall, start)
     more = stopping.further_exclusions_needed(decisions, len(ranked), recall, confidence, start)
-    return progress, Stopping(p, stopping.may_stop(p, confidence), more)
+    threshold = stopping.threshold(int(decisions.sum()), recall, confidence)
+    return progress, Stopping(p=p, threshold=threshold, may_stop=not more, further_exclusions=more)
 
 
 def _read_by(ledger: Ledger, id: str) -> list[str]:

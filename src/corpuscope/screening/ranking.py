@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.screening import rankers
-from corpuscope.screening.collection import CANDIDATE, MIN_PER_CLASS
-from corpuscope.screening.cutoffs import inclusions_needed, place_cutoffs
+from corpuscope.screening.collection import BACKGROUND, CANDIDATE, MIN_PER_CLASS
+from corpuscope.screening.cutoffs import no_cutoffs, place_cutoffs
 from corpuscope.screening.findings import PlacedCutoffs
 from corpuscope.screening.rankers.base import Ranker, Scorer, Texts
 from corpuscope.screening.validation import Validation, validate
@@ -61,6 +61,11 @@ class Screen:
         included = self.included(self.history)
         return bool(min(included.sum(), (~included).sum()) < MIN_PER_CLASS)
 
+    @property
+    def has_background(self) -> bool:
+        """Whether an unlabelled search stands in for exclusions. Its mix says nothing about the candidates'."""
+        return bool((self.records.role == BACKGROUND).any())
+
     def ranker(self, name: str, positive_weight: float) -> Ranker:
         return rankers.make(name, self.texts, positive_weight, len(self.records if self.is_new else self.history))
 
@@ -76,7 +81,7 @@ def rank_candidates(
 ) -> pd.DataFrame:
     """Decided rows first, in the order they were read; then the rest, best first, having learned from them.
 
-    A new review has no validation, and so no probabilities.
+    A new review has no validation, and so no probabilities. Those learned from a background are mere scores.
     """
     read, decisions = np.array(list(decided), dtype=int), np.array(list(decided.values()), dtype=bool)
     unread = np.setdiff1d(screen.candidates, read)
@@ -95,7 +100,8 @@ def rank_candidates(
     words = ["include" if included else "exclude" for included in decisions] + [""] * (len(rows) - len(read))
     columns = {
         "id": screen.records.id.to_numpy()[rows],
-        "probability": probability,
+        "probability": np.full(len(rows), np.nan) if screen.has_background else probability,
+        "score": merit,
         "has_abstract": has_abstract,
         "row": rows,
     }
@@ -135,9 +141,9 @@ def how_far(
     chosen: Literal["cautious", "expected"] = "cautious",
 ) -> PlacedCutoffs:
     included, waiting = screen.included(screen.history), ranking["rank"] > reached(ranking)
-    if not validation:  # nothing may be set aside
-        needed = inclusions_needed(recall, confidence)
-        return PlacedCutoffs(len(ranking), len(ranking), False, 0, int(included.sum()), needed, False, chosen)
+    if not validation or screen.has_background:
+        placed = no_cutoffs(len(ranking), int(included.sum()), recall=recall, confidence=confidence)
+        return PlacedCutoffs(**asdict(placed), forward=False, chosen=chosen)
     past = (validation.probability[included], validation.share_read[included])
     # Lifting decided records to the top leaves the cut-offs to be placed among the others.
     probability = ranking.probability.where(waiting, np.inf).to_numpy()

@@ -8,7 +8,7 @@ from corpuscope.encoders.facts import EncoderFacts
 from corpuscope.report.blocks import Page
 from corpuscope.report.chapter import Chapter, beside_the_paper, checksum_headlines, joined_sections
 from corpuscope.report.parts import Answer, Claim
-from corpuscope.report.screening.answers import BACKGROUND, replay_answers, screening_answers
+from corpuscope.report.screening.answers import replay_answers, screening_answers
 from corpuscope.report.screening.methods import screening_methods
 from corpuscope.report.screening.page import ScreeningPage
 from corpuscope.report.screening.sections import screening_sections
@@ -44,9 +44,7 @@ def screening_chapter(files: Page, stored: Stored, config: Config) -> Chapter:
         name=page.name,
         about=_about(page),
         notice=collection.notice,
-        notes=collection.notes
-        + [BACKGROUND] * (collection.background and not page.facts.new_review)
-        + (encoder.notes if encoder else []),
+        notes=collection.notes + (encoder.notes if encoder else []),
         answers=_answers(page),
         sections=joined_sections([*screening_sections(page), beside_the_paper(claims if is_built_in else [])]),
         claims=claims,
@@ -59,7 +57,7 @@ def screening_chapter(files: Page, stored: Stored, config: Config) -> Chapter:
 
 def _answers(page: ScreeningPage) -> list[Answer]:
     if page.evaluation:
-        return replay_answers(page.facts, page.evaluation)
+        return replay_answers(page.facts, page.evaluation, background=page.collection.background)
     return screening_answers(
         page.facts,
         sheets=page.sheet_names,

@@ -17,14 +17,13 @@ def next_hour(facts: RoundFindings) -> list[Answer]:
             Answer(QUESTION, "Too early to say.", f"An estimate needs {FEWEST_DECISIONS} decisions{since}.", "reading")
         ]
     headline = f"An estimate: {_inclusions(estimate.next_hour)} in the next {count(estimate.next_records, 'record')}."
-    chance = min(max(int(100 * estimate.target_met), 1), 99)  # rounded down, so that 89.9% does not read as enough
+    chance = min(max(int(100 * estimate.target_met), 1), 99)  # rounded down
     chance_words = {1: "1% or less", 99: "99% or more"}.get(chance, f"{chance}%")
     detail = (
         f"The unread records hold {_inclusions(estimate.left)} in all (90% interval {estimate.left_low:,} to "
-        f"{estimate.left_high:,}). The chance that you have found {percent(facts.recall)} is {chance_words}, which "
-        f"{'reaches' if estimate.may_stop else 'is short of'} the 90% that stopping on the estimate asks for. "
-        "Unlike the stopping test, it has no guarantee: it assumes that inclusions go on thinning out, "
-        "and cannot see a group of them that the ranker has put last."
+        f"{estimate.left_high:,}). The chance that you have found {percent(facts.recall)} is {chance_words}. "
+        "This is for planning, and has no guarantee: it assumes that inclusions go on thinning out. "
+        "Only the stopping test says when you may stop."
     )
     return [Answer(QUESTION, headline, detail, "reading")]
 

@@ -2,8 +2,9 @@
 
 from corpuscope.report.screening.new_review import training
 from corpuscope.report.screening.page import ScreeningPage
+from corpuscope.report.screening.stopping import stop_methods
 from corpuscope.report.screening.team import team_methods
-from corpuscope.report.words import count, p_value, percent
+from corpuscope.report.words import count, percent
 from corpuscope.screening.findings import RoundFindings
 
 
@@ -44,12 +45,12 @@ def _deduplication(page: ScreeningPage) -> list[str]:
 
 def _cutoff(facts: RoundFindings) -> list[str]:
     counts, cutoffs = facts.counts, facts.cutoffs
-    if facts.new_review:
+    if not cutoffs.bounded:
         return [f"The other {facts.ranked:,} were ranked, and no cut-off was set."]
     return [
         f"Of the other {facts.ranked:,}, {counts.to_read:,} were above the {cutoffs.chosen} cut-off for "
         f"{percent(facts.recall)} recall, and {counts.set_aside:,} were below it.",
-        f"The cut-off came from out-of-fold scores of the history{', forward in time' if cutoffs.forward else ''}.",
+        f"It was a forecast from out-of-fold scores of the history{', forward in time' if cutoffs.forward else ''}.",
     ]
 
 
@@ -78,28 +79,4 @@ def _ending(facts: RoundFindings) -> list[str]:
             f"No stopping test was run, as {count(decided.unfinished, 'record')} above the last decision had been "
             f"skipped or awaited a screener; in all, {unread} remained unread."
         ]
-    result = (
-        f"the stopping test of Callaghan and Müller-Hansen gave {p_value(test.p)} for the hypothesis that recall is "
-        f"below {percent(facts.recall)}"
-    )
-    level = f"at {percent(facts.confidence)} confidence"
-    sentences = [
-        f"Reading ended with {unread} unread, when {result}, which allowed stopping {level}."
-        if test.may_stop
-        else f"With {unread} unread, {result}, which did not yet allow stopping {level}."
-    ]
-    if not test.may_stop and test.estimate and test.estimate.may_stop:
-        sentences.append(
-            f"A model-based estimate, which carries no guarantee, put the inclusions left at {test.estimate.left:.1f} "
-            f"(90% interval {test.estimate.left_low:,} to {test.estimate.left_high:,})."
-        )
-    if decided.maybe:
-        sentences.append("The test counted a maybe as an inclusion.")
-    if decided.unfinished:
-        sentences.append(f"Its evidence was the unbroken stretch of {count(decided.unbroken, 'finished record')}.")
-    if earlier := decided.before_restart:
-        sentences.append(
-            f"Records joined the list after decision {earlier:,}, so the test drew only on the "
-            f"{count(decided.draws, 'decision')} since, and counted earlier inclusions as found."
-        )
-    return sentences
+    return stop_methods(facts, test)

@@ -25,11 +25,6 @@ def first_reading(facts: RoundFindings, sheet: str) -> Answer | None:
     return Answer("What should I read?", headline, detail, "reading")
 
 
-def no_cutoff() -> Answer:
-    detail = f"{NOT_YET} The stopping test and the estimate need only your own decisions."
-    return Answer("How sure is the cut-off?", "There is none: no record is set aside.", detail, "reading")
-
-
 def training(facts: RoundFindings) -> str:
     """For the methods paragraph."""
     excluded = f" and {count(facts.history.excluded, 'excluded record')}" if facts.history.excluded else ""

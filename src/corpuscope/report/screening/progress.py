@@ -1,7 +1,8 @@
 """Sentences about a screening that is under way, shared by the cards and the sections."""
 
 from corpuscope.errors import quoted
-from corpuscope.report.words import count, series
+from corpuscope.report.screening.new_review import NOT_YET
+from corpuscope.report.words import count, percent, series
 from corpuscope.screening.findings import RoundFindings
 
 RESTART_REMEDY = (
@@ -11,6 +12,20 @@ RESTART_REMEDY = (
 )
 
 
+def why_no_cutoff(facts: RoundFindings, background: bool) -> str:
+    if facts.new_review:
+        return NOT_YET
+    if background:
+        return (
+            "An unlabelled search stood in for exclusions. That gives a useful order, but no cut-off and no "
+            "probability for a record, since it holds relevant records too and has a mix of its own."
+        )
+    return (
+        f"A cut-off for {percent(facts.recall)} recall at {percent(facts.confidence)} confidence needs "
+        f"{facts.cutoffs.inclusions_needed:,} past inclusions, and there are {facts.cutoffs.inclusions:,}."
+    )
+
+
 def beyond_reading(facts: RoundFindings) -> str:
     """A cut-off that the reading has passed has no rank: the one in the findings is only the depth read."""
     depth = facts.decided.depth
@@ -18,8 +33,8 @@ def beyond_reading(facts: RoundFindings) -> str:
     if cautious <= depth:
         return "You have read past both cut-offs."
     if expected <= depth:
-        return f"You have read past the expected cut-off; the cautious one is now at rank {cautious:,}."
-    return f"The expected cut-off is now at rank {expected:,}, and the cautious one at rank {cautious:,}."
+        return f"You have read past the expected cut-off; the cautious one is now forecast at rank {cautious:,}."
+    return f"The expected cut-off is now forecast at rank {expected:,}, and the cautious one at rank {cautious:,}."
 
 
 def held_up(facts: RoundFindings) -> str:

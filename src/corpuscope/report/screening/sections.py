@@ -8,9 +8,10 @@ from corpuscope.report.blocks import table
 from corpuscope.report.parts import Block, Section, text
 from corpuscope.report.screening.new_review import NOT_YET, training
 from corpuscope.report.screening.page import ScreeningPage
-from corpuscope.report.screening.progress import RESTART_REMEDY, beyond_reading, restart_reason
+from corpuscope.report.screening.progress import RESTART_REMEDY, beyond_reading, restart_reason, why_no_cutoff
 from corpuscope.report.screening.team import team_blocks
 from corpuscope.report.words import percent
+from corpuscope.screening.findings import RoundFindings
 
 ROUND_FIGURES = ("ranking", "past_gain", "history", "prisma")  # any other is of a replayed update
 
@@ -33,6 +34,8 @@ def _cutoffs(page: ScreeningPage) -> list[str]:
     facts, cutoffs = page.facts, page.facts.cutoffs
     if facts.new_review:
         return [f"It learned from {training(facts)}, and from any decisions of yours.", NOT_YET]
+    if not cutoffs.bounded:
+        return [why_no_cutoff(facts, page.collection.background)]
     placed = (
         f"For {percent(facts.recall)} recall the expected cut-off is rank {cutoffs.expected:,} and "
         f"the cautious one rank {cutoffs.cautious:,}."
@@ -46,19 +49,23 @@ def _cutoffs(page: ScreeningPage) -> list[str]:
         placed,
         (f"Both come from where {cutoffs.inclusions:,} past inclusions were ranked by models that had not seen them")
         + (", going forward in time." if cutoffs.forward else "."),
-        "They assume that new records resemble old ones, and neither is a guarantee: corpuscope's benchmarks",
-        ("(docs/benchmarks.md) give how often each met its target. The stopping test uses this batch's own decisions."),
-        (
-            "Records without an abstract, marked and ranked by title on a scale of their "
-            f"own: {facts.without_abstract:,}."
-        ),
+        "They are forecasts, which assume that new records resemble old ones: corpuscope's benchmarks",
+        "(docs/benchmarks.md) give how often each met its target. The stopping test uses this batch's own decisions.",
     ]
+
+
+def _titles_alone(facts: RoundFindings) -> list[str]:
+    if facts.new_review or not facts.without_abstract:
+        return []
+    return [f"Records without an abstract, marked and ranked by title alone: {facts.without_abstract:,}."]
 
 
 def _reading(page: ScreeningPage) -> list[Block]:
     facts = page.facts
     return [
-        *text(f"The ranker is {facts.ranker.name}: {facts.ranker.description}.", *_cutoffs(page)),
+        *text(
+            f"The ranker is {facts.ranker.name}: {facts.ranker.description}.", *_cutoffs(page), *_titles_alone(facts)
+        ),
         *(text(restart_reason(facts), RESTART_REMEDY) if facts.decided.before_restart else []),
         *page.sheets(),
         *table(_waiting(page), "The first rows that hold up the stopping test.", name="held_up"),

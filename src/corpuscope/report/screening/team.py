@@ -21,7 +21,7 @@ def team_reading(facts: RoundFindings, sheets: Mapping[str, str]) -> Answer | No
     if decided.unfinished:
         detail = f"The blank rows down to rank {decided.depth:,} come first. {detail}"
     elif facts.counts.to_read and facts.cutoffs.bounded:
-        detail = f"The {facts.cutoffs.chosen} cut-off is at rank {facts.cutoffs.rank:,}. {detail}"
+        detail = f"The {facts.cutoffs.chosen} cut-off, a forecast, is at rank {facts.cutoffs.rank:,}. {detail}"
     return Answer(
         "What should I read?", f"Each fills in their own sheet from the top: {series(own)}.", detail, "reading"
     )

@@ -68,16 +68,18 @@ function mayStop({decided, stopping}, status) {
   if (!decided.records) return card(title, "Read some first.");
   const waiting = decided.unfinished && `It waits for ${count(decided.unfinished, "record")} that someone has yet to read.`;
   if (!stopping) return card(title, "It cannot be told yet.", waiting);
-  const p = stopping.p < 0.001 ? "p < 0.001" : `p = ${stopping.p.toFixed(3)}`;
+  const figure = value => Number(value.toPrecision(3));
+  const p = `p = ${figure(stopping.p)}`, needs = `Stopping needs p below ${figure(stopping.threshold)}.`;
   if (stopping.may_stop) {
+    const assumption = stopping.p ? "This assumes that the ranking has not put a group of inclusions last, lower than chance would." : "Too few records are left to change that.";
     const passed = card(title, `Yes (${p}).`,
-      `At least ${percent(status.recall)} of the inclusions are found, with ${percent(status.confidence)} confidence.`);
+      `At least ${percent(status.recall)} of the inclusions are found, with ${percent(status.confidence)} confidence. ${assumption} ${needs}`);
     passed.className = "passed";
     return passed;
   }
   const restart = decided.before_restart && `It restarted after decision ${number(decided.before_restart)}, as records joined.`;
   const more = `The test would pass after ${number(stopping.further_exclusions)} more exclusions in a row.`;
-  return card(title, `Not yet (${p}).`, [more, waiting, restart].filter(Boolean).join(" "));
+  return card(title, `Not yet (${p}).`, [needs, more, waiting, restart].filter(Boolean).join(" "));
 }
 
 function whatIsLeft(estimate, status) {
@@ -87,7 +89,7 @@ function whatIsLeft(estimate, status) {
   const chance = Math.min(Math.floor(100 * estimate.target_met), 99);
   return card(title, `About ${about(estimate.left)} inclusions`,
     `90% interval ${number(estimate.left_low)} to ${number(estimate.left_high)}; about ${about(estimate.next_hour)} in ` +
-    `the next ${number(estimate.next_records)}. Chance that ${percent(status.recall)} are found: ${chance}%. No guarantee.`);
+    `the next ${number(estimate.next_records)}. Chance that ${percent(status.recall)} are found: ${chance}%. For planning, not for stopping.`);
 }
 
 export function standing(status) {
