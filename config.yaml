@@ -67,6 +67,7 @@ catalogue: {}
 #    contracts:
 #      files: [labels.xlsx]
 #      label: clause_type # text, label and document are needed only if their names are unusual
+#      multi_label: true # if a text can have several labels
 #      corrections: [my_review.xlsx]
 #      split: fold # your own split, as train/dev/test values or fold numbers
 #  collections:

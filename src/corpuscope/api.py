@@ -4,6 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +13,7 @@ import pandas as pd
 
 from corpuscope.errors import InputError
 from corpuscope.read.labelled import read_in_memory, read_labelled
+from corpuscope.read.labelled.label_count import read_as_found
 from corpuscope.read.labelled.model import SHOWN, Choices, Example
 from corpuscope.read.records import read_record_files
 from corpuscope.read.source import SourceFile
@@ -48,7 +50,7 @@ def read_dataset(
     sheet: str | None = None,
     encoding: str | None = None,
     missing: str | Iterable[str] = (),
-    multi_label: bool = False,
+    multi_label: bool | None = None,
     files_are: Literal["auto", "annotators", "parts"] = "auto",
     vote: Literal["majority", "weighted"] = "majority",
     pending: Literal["count", "ignore"] | None = None,
@@ -72,9 +74,9 @@ def read_dataset(
         pending=pending,
     )
     if isinstance(files, pd.DataFrame):
-        dataset = read_in_memory(SourceFile("DataFrame", _as_file(files)), choices)
+        dataset = read_as_found(partial(read_in_memory, SourceFile("DataFrame", _as_file(files))), choices)
     else:
-        dataset = read_labelled(_paths(files), choices)
+        dataset = read_as_found(partial(read_labelled, _paths(files)), choices)
     frame = pd.DataFrame(dataset.rows + dataset.pool, columns=Example._fields)[SHOWN]
     frame.attrs = {"skipped": [asdict(entry) for entry in dataset.skipped], "notes": dataset.notes}
     return frame

@@ -163,7 +163,7 @@ class DatasetEntry(Section):
     source: str | None = None
     predictions: Files = Field(default=[])
     vectors: Files = Field(default=[])
-    multi_label: bool = False
+    multi_label: bool | None = None
     no_label: Annotated[list[str], Listed] = Field(default=[])
     files_are: Literal["auto", "annotators", "parts"] = "auto"
     vote: Literal["majority", "weighted"] = "majority"

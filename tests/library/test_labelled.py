@@ -35,7 +35,7 @@ def test_spellings_of_a_label_merge_and_are_reported(write):
 
 
 def test_every_row_is_labelled_pooled_or_skipped_with_a_reason(write):
-    dataset = read(write("a.csv", "text,label\na,A\nb,B\n,A\nc,\nd,A#B\n"))
+    dataset = read(write("a.csv", "text,label\na,A\nb,B\n,A\nc,\nd,A#B\n"), multi_label=False)
     assert (labels(dataset), [row.text for row in dataset.pool]) == ({"a": "A", "b": "B"}, ["c"])
     assert [(s.place, s.reason) for s in dataset.skipped] == [
         ("line 4", "empty text"),
@@ -50,7 +50,7 @@ def test_every_row_is_labelled_pooled_or_skipped_with_a_reason(write):
         ("text,label,label\na,A,B\n", "which column is the label"),
         ("text,first,second\na,A,B\n", "label.*'first', 'second'"),
         ("doc,text,label\nd,a,A\n,b,B\n", "line 3: no document"),
-        ("text,label\na,A#B\nb,B#C\nc,A\n", "2 of 3 rows have several labels"),
+        ("text,label\na,A#B\nb,B#C\nc,A\n", "line 2: 'A#B' looks like several labels"),
     ],
 )
 def test_what_is_unclear_stops_the_run(write, content, message):

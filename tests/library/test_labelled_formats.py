@@ -105,8 +105,8 @@ def test_documents_with_the_label_first(write, tmp_path):
 
 def test_marks_for_a_missing_label(write):
     path = write("a.csv", "text,label\na,EU\nb,NA\nc,nan\nd,#N/A\n")
-    assert (read(path).classes, len(read(path).pool)) == (["EU", "NA"], 2)
-    assert "--missing=NA" in read(path).notes[-1]
+    kept = read(path, missing=("none",))
+    assert (kept.classes, len(kept.pool)) == (["EU", "NA"], 2)
     assert (read(path, missing=("NA",)).classes, len(read(path, missing=("NA",)).pool)) == (["EU"], 3)
 
 

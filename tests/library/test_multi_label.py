@@ -50,11 +50,6 @@ def test_names_with_spaces_and_marks_stay_whole():
     assert found.label.tolist() == ["Lower Court", "C#; Lower Court", "C#", "Facts"]
 
 
-@pytest.mark.parametrize("mark", ["#", " "])
-def test_without_the_flag_a_note_names_it(write, mark):
-    assert "--multi-label" in read_dataset(write("data.csv", joined_by(mark))).attrs["notes"][0]
-
-
 def test_columns_of_labels_are_not_annotators(write):
     apart = write("data.csv", "text,a,b,c\nt,1,0,0\nu,0,1,1\nv,0,0,0\nw,0,1,0\nx,1,0,1\n")
     for label in ("a,b,c", None):

@@ -39,7 +39,7 @@ def test_rows_between_two_stray_quotes_are_refused(write, header, separator, las
 def test_quoted_prose_with_line_breaks_is_ordinary(write, header):
     texts = ["The moth flew."] * 20
     texts[3:6] = [
-        '"She wrote, in haste, this:\nmoths, bees, and flies."',
+        '"She wrote, in haste, so:\nmoths, bees, and flies."',
         '"See, A\nand, B, too"',
         '"a, b\n2\nc, d, e"',
     ]

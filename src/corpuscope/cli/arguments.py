@@ -91,9 +91,22 @@ def _columns(parser: ArgumentParser) -> None:
     group.add_argument("--id", metavar="COL", help="the row's id; `none` numbers the rows")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--encoding", metavar="NAME", help=ENCODING)
-    group.add_argument("--missing", type=_words, metavar="VALUE,...", help="labels that mean unlabelled, such as NA")
     group.add_argument(
-        "--multi-label", action="store_true", default=None, help="a text may have several labels, or none"
+        "--missing",
+        type=_words,
+        metavar="VALUE,...",
+        help="labels that mean unlabelled, such as NA; `none` keeps those as classes",,
+    )
+    count = group.add_mutually_exclusive_group()
+    count.add_argument(
+        "--multi-label", action="store_const", const=True, help="a text may have several labels, or none"
+    )
+    count.add_argument(
+        "--single-label",
+        action="store_const",
+        const=False,
+        dest="multi_label",
+        help="each row is a text with one class (default: judged by the data)",
     )
     group.add_argument(
         "--no-label", type=_words, metavar="VALUE,...", help="what means that no label applies, besides `none`"

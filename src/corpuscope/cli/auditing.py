@@ -12,6 +12,7 @@ from corpuscope.config import DatasetEntry
 from corpuscope.encoders.language import ENGLISH_ENCODER, encoder_for
 from corpuscope.plan.unmade import key_and_value
 from corpuscope.read.labelled.declared import read_declared
+from corpuscope.read.labelled.label_count import SeveralLabelsFound
 
 QUICK = {"size": {"points": 6}, "split": {"seeds": 1}, "noise": {"levels": [0, 0.3]}, "report": {"dpi": 110}}
 
@@ -33,7 +34,13 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
     # Read the data once here, so that a problem shows before anything is downloaded or written.
     while True:
         config, checked = planned.config, planned.datasets[name].entry
-        dataset, corrections, _ = read_declared(checked, keep_cells=True)
+        try:
+            dataset, corrections, _ = read_declared(checked, keep_cells=True)
+        except SeveralLabelsFound as several:
+            print(printable(f"Using `multi_label: true`, since in {several.finding}."))
+            entry["multi_label"] = True
+            planned = checked_run(settings)
+            continue
         if not (found := implied_setting(checked, dataset)):
             break
         print(printable(f"Using `{key_and_value(found.key, found.value)}`, since {found.reason}."))

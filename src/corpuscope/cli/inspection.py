@@ -4,10 +4,12 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from corpuscope.errors import InputError, printable
 from corpuscope.read.labelled import read_labelled
+from corpuscope.read.labelled.label_count import read_as_found
 from corpuscope.read.labelled.model import Choices, Dataset
 from corpuscope.read.records import read_record_files
 from corpuscope.read.records.model import PARTS, Record, RecordFile
@@ -24,7 +26,7 @@ def inspect(arguments: Namespace) -> None:
     else:
         choices = Choices.of(vars(arguments))
         try:
-            facts = dataset_facts(read_labelled(arguments.files, choices))
+            facts = dataset_facts(read_as_found(partial(read_labelled, arguments.files), choices))
         except TooManyRows:
             raise
         except InputError as error:
@@ -49,6 +51,7 @@ def _are_records(arguments: Namespace) -> bool:
 def dataset_facts(dataset: Dataset) -> Facts:
     facts = {"rows": len(dataset.rows), "documents": len(dataset.documents), "labels": dataset.counts}
     facts |= {"unlabelled": len(dataset.pool), "agreement": dataset.agreement, "files": dataset.files}
+    facts["multi_label"] = bool(dataset.sets)
     return facts | _team(dataset) | {"notes": dataset.notes, "skipped": [asdict(entry) for entry in dataset.skipped]}
 
 
@@ -96,7 +99,8 @@ def dataset_lines(facts: Facts, *, with_classes: bool) -> Iterator[str]:
         yield "  Using " + ", ".join(f"{role} = {column}" for role, column in file["chosen"].items() if column)
     documents = f"in {facts['documents']:,} documents" if facts["documents"] else "and no documents (split by row)"
     others = f"{facts['unlabelled']:,} unlabelled, {len(facts['skipped']):,} skipped"
-    yield f"{facts['rows']:,} labelled rows {documents}; {len(facts['labels'])} classes; {others}"
+    kind = "labels (multi-label)" if facts["multi_label"] else "classes"
+    yield f"{facts['rows']:,} labelled rows {documents}; {len(facts['labels'])} {kind}; {others}"
     if with_classes:
         yield from (f"{rows:>9,}  {label}" for label, rows in facts["labels"].items())
     yield from _team_lines(facts, with_classes=with_classes)

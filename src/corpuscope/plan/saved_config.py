@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,8 @@ def config_text(run: Run, given: Values, *, paths_from: str = ".") -> str:
 
     settings = run.config.model_dump() | {"paths_from": paths_from}
     settings["catalogue"] = run.config.catalogue.model_dump(exclude_defaults=True)
+    for entry in _own_datasets(settings):
+        entry.setdefault("multi_label", None)
     settings = _map_paths(_with_encoder_folder(settings, Path()), travelling)
     return HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
 
@@ -51,12 +54,28 @@ def anchored(merged: Values, config_files: Iterable[Path]) -> Values:
     """Snakemake's merged config, with the paths that came from a file with `paths_from` made absolute."""
     for file in config_files:
         written = yaml.safe_load(file.read_text(encoding="utf-8")) or {}
+        if is_unedited(file.parent, Path(file.name)):
+            merged = _with_one_label_unless_said(merged, written)
         if written.get("paths_from") is not None:
             base = (file.parent / str(written["paths_from"])).resolve()
             absolute = _with_encoder_folder(parse_config(written, base).model_dump(), base)
             merged = _where_unchanged(merged, written, _map_paths(absolute, str))
         elif (old := Path(written.get("out") or "")).is_absolute() and is_unedited(file.parent, Path(file.name)):
             merged = _where_unchanged(merged, written, _moved(parse_config(written).model_dump(), old, file.parent))
+    return merged
+
+
+def _own_datasets(settings: Values) -> list[Values]:
+    entries = ((settings.get("catalogue") or {}).get("datasets") or {}).values()
+    return [entry for entry in entries if entry and entry.get("files")]
+
+
+def _with_one_label_unless_said(merged: Values, written: Values) -> Values:
+    """Up to version 0.2.0, a saved config left `multi_label` out where it was false."""
+    merged = deepcopy(merged)
+    for entry in _own_datasets(merged):
+        if entry in _own_datasets(written):
+            entry.setdefault("multi_label", False)
     return merged
 
 

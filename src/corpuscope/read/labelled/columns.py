@@ -1,8 +1,11 @@
 """Find the text, label, document and id columns by their usual names."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from corpuscope.errors import InputError, listing, quoted
+from corpuscope.read.labelled.missing import NEVER_A_CLASS, PERHAPS_A_CLASS
 from corpuscope.read.labelled.model import Choices
 from corpuscope.read.tables.table import Table, cell_text, column_key
 
@@ -38,6 +41,26 @@ USUAL_NAMES = {
         {"coder", "coderid", "rater", "raterid", "worker", "workerid", "labeller", "labeler", "completedby"},
     ),
 }
+# The text, label and document columns of tools for qualitative coding. Other data uses such names for other things.
+CODING_EXPORTS = (
+    ("segment", "code", "documentname"),  # MAXQDA, in several languages
+    ("segment", "code", "document"),
+    ("codedsegments", "code", "documentname"),
+    ("segment", "code", "dokumentname"),
+    ("segment", "code", "nomdudocument"),
+    ("segmento", "código", "nombredeldocumento"),
+    ("segmento", "código", "nomedodocumento"),
+    ("quotation", "codes", "document"),  # ATLAS.ti
+    ("quotationcontent", "codes", "document"),
+    ("textcontent", "codes", "document"),
+    ("zitatinhalt", "codes", "dokument"),
+    ("zitatinhalt", "kodes", "dokument"),
+    ("content", "tag", "document"),  # Taguette
+    ("coded", "codename", "file"),  # QualCoder
+    ("excerptcopy", "codesappliedcombined", "mediatitle"),  # Dedoose
+)
+PASSAGE_STARTS = {"beginning", "begin", "anfang", "début", "principio", "início"}
+LAST_RESORT = {"text": {"quotation", "quote", "excerpt", "segment"}, "label": {"codes", "tags", "theme", "themes"}}
 # What annotation tools add to their exports; none of it is the label.
 BOOKKEEPING = {"annotationid", "leadtime", "createdat", "updatedat", "comments", "agreement", "state"}
 NO_COLUMN = "none"
@@ -55,7 +78,18 @@ def names_for(role: str, choices: Choices) -> set[str]:
 def header_names(choices: Choices) -> set[str]:
     given = [choices.text, choices.document, choices.id, choices.label, *(choices.label or "").split(",")]
     usual = {name for tiers in USUAL_NAMES.values() for tier in tiers for name in tier}
+    usual |= {name for names in CODING_EXPORTS for name in names}
     return usual | {column_key(name) for name in given if name}
+
+
+def _coding_names(columns: Sequence[str]) -> dict[str, str]:
+    keys = set(map(column_key, columns))
+    names = next((names for names in CODING_EXPORTS if keys.issuperset(names)), ())
+    return {} if keys & USUAL_NAMES["text"][0] else dict(zip(("text", "label", "document"), names, strict=False))
+
+
+def is_coding_export(columns: Sequence[str]) -> bool:
+    return bool(_coding_names(columns))
 
 
 def choose(table: Table, choices: Choices, *, labelled: bool) -> tuple[dict[str, str | None], list[str]]:
@@ -73,6 +107,8 @@ def choose(table: Table, choices: Choices, *, labelled: bool) -> tuple[dict[str,
     for role in ("text", "document", "id", "annotator"):
         if role not in chosen:
             chosen[role] = _by_usual_name(table, role, taken={*(chosen.get(other) for other in given), *labels})
+    if is_coding_export(table.columns) and (starts := table.named(PASSAGE_STARTS)):
+        chosen["position"] = starts[0]
     if chosen["text"] is None:
         raise _unclear(table, "text", table.columns)
     if _holds_numbers(table, chosen["text"]):
@@ -93,9 +129,13 @@ def _given_labels(table: Table, name: str) -> list[str]:
 
 def _by_usual_name(table: Table, role: str, taken: set[str | None]) -> str | None:
     tiers = [table.named(names) for names in USUAL_NAMES[role]]
+    if name := _coding_names(table.columns).get(role):
+        tiers = [table.named({role}), table.named({name}), *tiers]
     if role in ("text", "label"):  # a field of an inner object, such as `data.text`
         tiers.append([c for c in table.columns if "." in c and column_key(c.split(".")[-1]) in USUAL_NAMES[role][0]])
-    if role == "text":  # `sentence` may hold each sentence's number, and `data` an object
+        tiers.append(table.named(LAST_RESORT[role]))
+    if role == "text":  # `sentence` may hold each sentence's number, `data` an object, and `comment` a few memos
+        tiers[1:] = [[column for column in tier if not _holds_memos(table, column)] for tier in tiers[1:]]
         words = [[c for c in tier if not _holds_numbers(table, c) and not _holds_objects(table, c)] for tier in tiers]
         tiers = words + tiers
     for tier in tiers:
@@ -112,9 +152,28 @@ def _holds_numbers(table: Table, column: str) -> bool:
     return len(table.rows) > 1 and bool(_NUMBER.fullmatch(next(cells, ""))) and all(map(_NUMBER.fullmatch, cells))
 
 
-def holds_zero_one(table: Table, column: str) -> bool:
-    cells = (cell_text(row.cells.get(column)).casefold() for row in table.rows)
-    return all(cell in MARKED or cell in UNMARKED for cell in filter(None, cells))
+def _holds_memos(table: Table, column: str) -> bool:
+    """Whether it is mostly empty, where another column holds a sentence in most rows."""
+    sample = table.rows[:: len(table.rows) // 500 + 1]
+
+    def mostly_has(words: int, name: str) -> bool:
+        return 2 * sum(len(cell_text(row.cells.get(name)).split()) >= words for row in sample) > len(sample)
+
+    return not mostly_has(1, column) and any(mostly_has(4, other) for other in table.columns)
+
+
+def is_zero_one(cell: str) -> bool:
+    return not cell or cell.casefold() in MARKED or cell.casefold() in UNMARKED
+
+
+def holds_zero_one(table: Table, column: str, *, slips: bool = False) -> bool:
+    """Marks such as NA are passed over, and with `slips` anything else in a few cells."""
+    cells = Counter(cell_text(row.cells.get(column)) for row in table.rows)
+    odd = [cell for cell in cells if not is_zero_one(cell) and cell not in NEVER_A_CLASS]
+    wrong = sum(cells[cell] for cell in odd if cell.casefold() not in PERHAPS_A_CLASS - {"-1"})
+    return not wrong or (
+        slips and wrong <= max(1, (cells.total() - cells[""]) / 10) < cells.total() - cells[""] - wrong
+    )
 
 
 def _holds_objects(table: Table, column: str) -> bool:

@@ -2,11 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 
 from corpuscope.errors import InputError, listing, quoted
 from corpuscope.read.labelled import multi_label
+from corpuscope.read.labelled.label_count import refuse_repeated_values, require_one_label
 from corpuscope.read.labelled.missing import missing_labels
 from corpuscope.read.labelled.model import POOL, TIED, Annotation, Choices, Dataset, Example, FileReading, Vote
+from corpuscope.read.labelled.passages import repeats_in, with_codes_together
 from corpuscope.read.labelled.spelling import document_key, in_order, joined, natural_key, split_joined, unify
 from corpuscope.read.labelled.voting import specific_agreement, winners
 from corpuscope.read.limits import MAX_CLASSES, MAX_ROWS
@@ -23,6 +27,7 @@ def consolidate(readings: list[FileReading], choices: Choices) -> Dataset:
     if len(annotations) > MAX_ROWS:
         raise too_many_rows(name)
     annotations, missing_notes = _without_missing(annotations, choices.missing)
+    annotations, passage_notes = _with_label_count_settled(readings, annotations, choices)
     annotations, document_notes = _with_one_name_a_document(annotations)
     label_sets, spelling_notes = _label_sets(name, annotations, choices)
     dataset = Dataset(
@@ -31,6 +36,7 @@ def consolidate(readings: list[FileReading], choices: Choices) -> Dataset:
         skipped=[entry for reading in readings for entry in reading.skipped],
         notes=[note for reading in readings for note in reading.notes]
         + missing_notes
+        + passage_notes
         + document_notes
         + spelling_notes,
         files=[{key: getattr(r, key) for key in ("name", "format", "encoding", "columns", "chosen")} for r in readings],
@@ -94,6 +100,26 @@ def _without_missing(annotations: list[Annotation], given: Sequence[str]) -> tup
     return annotations, notes
 
 
+def _with_label_count_settled(
+    readings: list[FileReading], annotations: list[Annotation], choices: Choices
+) -> tuple[list[Annotation], list[str]]:
+    """`annotations` are those of the readings, in their order, without the labels that mean unlabelled."""
+    if choices.multi_label is False:
+        return annotations, []
+    refuse_repeated_values(annotations)
+    own = iter(annotations)
+    repeats = [repeats_in(replace(r, annotations=list(islice(own, len(r.annotations))))) for r in readings]
+    if choices.multi_label is None:
+        require_one_label(annotations, repeats, {r.chosen.get("label") or "" for r in readings})
+        return annotations, []
+    in_cells = multi_label.cells_hold_several({a.labels for a in annotations})
+    passages = [passage for found in repeats if found.suggest_codes or not in_cells for passage in found.passages]
+    if not passages:
+        return annotations, []
+    note = f"{len(passages):,} texts have a row for each of their labels, and are read as one text each."
+    return with_codes_together(annotations, passages), [note]
+
+
 def _with_one_name_a_document(annotations: list[Annotation]) -> tuple[list[Annotation], list[str]]:
     names = {annotation.document for annotation in annotations if annotation.document}
     merged = {name: key for name in names if (key := document_key(name)) != name and key in names}
@@ -110,10 +136,6 @@ def _label_sets(name: str, annotations: list[Annotation], choices: Choices) -> t
         in_cell, notes = multi_label.split_cells(written, choices.no_label)
     else:
         in_cell, notes = split_joined({label for labels in written for label in labels}), []
-        whole = [cell for cell, parts in in_cell.items() if len(parts) == 1]
-        if (mark := multi_label.separator(whole)) and mark in "+/ ":
-            example = quoted(min(cell for cell in whole if mark in cell))
-            notes.append(f"{example} is read as one class. If it is several labels, add {multi_label.FLAG}.")
     parts = {labels: [part for label in labels for part in in_cell[label]] for labels in written}
     counts: Counter[str] = Counter()
     for labels, count in written.items():

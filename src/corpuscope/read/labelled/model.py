@@ -25,7 +25,7 @@ class Choices:
     missing: tuple[str, ...] = ()  # labels that mean unlabelled
     split: str | None = None
     source: str | None = None
-    multi_label: bool = False
+    multi_label: bool | None = None
     no_label: tuple[str, ...] = ()  # in multi-label data, further values that mean that no label applies
     files_are: str = "auto"
     vote: str = "majority"
@@ -53,6 +53,7 @@ class Annotation(NamedTuple):
     split: str = ""
     source: str = ""
     written: "Written | None" = None
+    position: str = ""  # where in its document a coded passage starts
 
 
 class Written(NamedTuple):

@@ -8,10 +8,15 @@ from collections.abc import Collection, Iterable
 from corpuscope.errors import listing, quoted
 from corpuscope.read.labelled.model import JOIN, NO_LABEL
 
+# `?`, `+` and `-` after a label carry meaning, as does an apostrophe in A'.
+_STRAY_MARKS = ' "“”„,;:。、'
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[_-](?=[^\W\d_])")
+
 
 def label_key(label: str) -> str:
-    """`Facts` and `facts ` are one label, as are `1` and a spreadsheet's `1.0`."""
+    """`Facts`, `facts ` and `Facts.` are one label, as are `no value` and `no_value`, and `1` and `1.0`."""
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    key = _BETWEEN_WORDS.sub(" ", key.lstrip(_STRAY_MARKS).rstrip(f"{_STRAY_MARKS}.") or key)
     return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", key)
 
 
@@ -34,18 +39,14 @@ def joined(labels: Iterable[str]) -> str:
 
 
 def split_joined(labels: Collection[str]) -> dict[str, list[str]]:
-    """The parts of each label, such as `a#b` or `a; b`, where other labels show that it is a join. `C#` stays whole."""
+    """The parts of each label, such as `a#b` or `a; b`, where all of them are labels too. `C#` stays whole."""
     keys = {label_key(label) for label in labels}
-    # doccano joins with #, and a class may never stand alone.
-    uses = Counter(part.strip() for key in keys if all(key.split("#")) for part in set(key.split("#")))
 
     def parts_of(label: str) -> list[str]:
-        for separator in "#;|,":
+        for separator in "\n#;|,":
             parts = [part.strip() for part in label.split(separator)]
-            if len(parts) > 1 and all(parts) and label_key(label) != label_key(parts[0]):
-                shared = separator == "#" and not parts[-1].isdigit() and any(uses[label_key(p)] > 1 for p in parts)
-                if shared or all(label_key(part) in keys for part in parts):
-                    return parts
+            if len(parts) > 1 and label_key(label) != label_key(parts[0]) and keys.issuperset(map(label_key, parts)):
+                return parts
         return [label]
 
     return {label: parts_of(label) for label in labels}

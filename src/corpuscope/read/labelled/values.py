@@ -10,12 +10,26 @@ from corpuscope.read.tables.table import cell_text
 
 # Label Studio's controls that label a whole text.
 CONTROLS = ("choices", "taxonomy", "rating")
-_WRITTEN_OUT = re.compile(r"""\[["'\]]|\[?\{["'](choices|taxonomy|rating)["']|\{["'][^"']+["']: ?([\d.]+|True|False)""")
+_WRITTEN_OUT = re.compile(
+    r"""\[ *["'\]]|\[?\{["'](choices|taxonomy|rating)["']|\{["'][^"']+["']: ?([\d.]+|True|False)"""
+)
+# Numbers or bare words in brackets, and what NumPy and R print: [0 2], ['a' 'b'] and c("a", "b").
+_PLAIN_LIST = re.compile(
+    r"""\[\s*-?\d[\d.]*([\s,]+-?\d[\d.]*)*\s*\]|\[[^][{}'",]+(,[^][{}'",]+)+\]|\[[^\W\d][\w ]*\]"""
+)
+_QUOTED_ITEMS = re.compile(r"""\[('[^']*'\s*)+\]|c\(("[^"]*",? *)+\)""")
+_WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
 
 
 def parsed(value: Any) -> Any:
     """A list or an object that a tool wrote into one cell."""
-    if isinstance(value, str) and _WRITTEN_OUT.match(value):
+    if not isinstance(value, str):
+        return value
+    if _PLAIN_LIST.fullmatch(value):
+        return [int(item) if _WHOLE.fullmatch(item) else item for item in _items(value[1:-1])]
+    if _QUOTED_ITEMS.fullmatch(value):
+        return value.split("'" if value[0] == "[" else '"')[1::2]
+    if _WRITTEN_OUT.match(value):
         try:
             return ast.literal_eval(value)
         except (ValueError, SyntaxError, TypeError):
@@ -23,7 +37,11 @@ def parsed(value: Any) -> Any:
     return value
 
 
-def labels_in(value: Any, where: str, *, as_set: bool = False) -> tuple[str, ...]:
+def _items(inner: str) -> list[str]:
+    return [item.strip() for item in inner.split("," if re.search(r",|[^\W\d]", inner) else None)]
+
+
+def labels_in(value: Any, where: str, *, as_set: bool | None = False) -> tuple[str, ...]:
     """With `as_set`, an empty list says that no label applies, where an empty cell says nothing."""
     value = parsed(value)
     items = [label for item in (value if isinstance(value, list) else [value]) for label in _unwrapped(item)]

@@ -15,7 +15,7 @@ def winners(ballots: Sequence[Ballot], choices: Choices) -> list[Labels | None]:
     if choices.vote == "weighted" and any(len(votes) > 1 for votes in ballots):
         from corpuscope.read.labelled.dawid_skene import weighted_winners  # NumPy is slow to import
 
-        return weighted_winners(ballots, multi_label=choices.multi_label)
+        return weighted_winners(ballots, multi_label=bool(choices.multi_label))
     decide = _majority_for_each_label if choices.multi_label else _plurality
     return [decide(votes) if len(votes) > 1 else votes[0].labels if votes else None for votes in ballots]
 
