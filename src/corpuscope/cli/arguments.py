@@ -95,7 +95,7 @@ def _columns(parser: ArgumentParser) -> None:
         "--missing",
         type=_words,
         metavar="VALUE,...",
-        help="labels that mean unlabelled, such as NA; `none` keeps those as classes",,
+        help="labels that mean unlabelled, such as NA; `none` keeps those as classes",
     )
     count = group.add_mutually_exclusive_group()
     count.add_argument(
