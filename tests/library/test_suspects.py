@@ -23,7 +23,7 @@ def clear_classes(random):
 def test_a_class_that_cannot_be_learned_is_not_suspect():
     labels, vectors = clear_classes(np.random.default_rng(0))
     labels[::10], labels[-1] = 2, 1 - labels[-1]
-    probabilities, unlearned = judged(labels, vectors)
+    probabilities, unlearned, _ = judged(labels, vectors)
     assert unlearned.tolist() == [2]
     assert np.flatnonzero(probabilities.argmax(axis=1) != labels).tolist() == [599]
 
@@ -36,7 +36,7 @@ def test_copies_that_disagree_are_suspects_though_the_models_accept_them():
     texts[exact], texts[near] = texts[others[0]].upper(), f"{texts[others[1]]} indeed"
     texts[outvoted] = texts[others[2]] = texts[others[3]]
     texts[same] = texts[np.flatnonzero(labels == 0)[-1]]
-    probabilities, _ = judged(labels, vectors, texts)
+    probabilities = judged(labels, vectors, texts).probabilities
     assert set(np.flatnonzero(probabilities.argmax(axis=1) != labels)) == {exact, near, outvoted, *others[:2]}
     assert np.allclose(probabilities.sum(axis=1), 1)
 

@@ -25,7 +25,7 @@ SETTINGS = {
     },
 }
 ONLY_A = SETTINGS | {"datasets": ["a"]}
-AFTER_FITS = {"a/score": 1, "a/split": 1, "a/classes": 1, "a/draw": 1, "report": 1}
+AFTER_FITS = {"a/score": 1, "a/split": 1, "a/learning": 1, "a/classes": 1, "a/draw": 1, "report": 1}
 AFTER_EDIT = AFTER_FITS | {"a/agreement": 1, "a/read_corpus": 1, "a/describe": 1, "a/embed": 1, "a/fits": 2}
 
 

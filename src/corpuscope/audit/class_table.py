@@ -18,7 +18,7 @@ FOR_VERDICTS = ["last", "last_low", "best_lead", "best_lead_low"]
 Columns = Mapping[str, pd.Series]  # each by label
 
 
-def class_table(support: pd.Series, documents: np.ndarray, columns: Columns) -> pd.DataFrame:
+def class_table(support: pd.Series, documents: np.ndarray, columns: Columns, *, learned: bool = True) -> pd.DataFrame:
     """`support` is indexed by label."""
     table = pd.DataFrame({"support": support, "documents": documents}).rename_axis("label")
     table = table.assign(
@@ -31,6 +31,7 @@ def class_table(support: pd.Series, documents: np.ndarray, columns: Columns) -> 
             row.documents,
             Gain(row.gain, row.gain_low, row.gain_high, row.last, row.last_low),
             Rival(row.best_f1, row.best_lead, row.best_lead_low),
+            learned=learned,
         )
         for row in table.itertuples()
     ]

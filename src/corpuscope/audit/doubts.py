@@ -12,14 +12,15 @@ from corpuscope.audit.facts import CorpusFacts
 from corpuscope.audit.fitting import probability_of, run_draw
 from corpuscope.audit.models import context
 from corpuscope.audit.own_model import OwnPredictions
+from corpuscope.audit.suspects import LabelEvidence
 from corpuscope.audit.trial import Draw
 
 FLOOR = 0.01  # no one source may be certain
 LEARNED_F1 = 0.1
 
 
-def held_out_by_label(corpus: Corpus, evidence: Evidence) -> np.ndarray:
-    """(rows, classes) probabilities for multi-label data. A label that cannot be learned is never doubted."""
+def held_out_by_label(corpus: Corpus, evidence: Evidence) -> LabelEvidence:
+    """For multi-label data. A label that cannot be learned is never doubted."""
     truth = evidence.truth
     probabilities, predicted = np.empty(truth.shape), np.empty_like(truth)
     for fold, (train, test) in enumerate(corpus.splitter.split()):
@@ -27,7 +28,9 @@ def held_out_by_label(corpus: Corpus, evidence: Evidence) -> np.ndarray:
         outcome = run_draw(corpus, Draw(0, train, corpus.labels[train], test), context, evidence.config, random)
         probabilities[test], predicted[test] = outcome.probabilities, outcome.predicted
     learned = metrics.class_f1(metrics.tally(truth, predicted, corpus.classes)) >= LEARNED_F1
-    return np.where(learned, probabilities, truth)
+    return LabelEvidence(
+        np.where(learned, probabilities, truth), np.flatnonzero(~learned & truth.any(axis=0)), predicted
+    )
 
 
 def rank_by_label(table: pd.DataFrame, probabilities: np.ndarray, about: CorpusFacts) -> pd.DataFrame:

@@ -43,14 +43,16 @@ def review_sheet(
         before=before,
         after=after,
     ).merge(disputes.drop_duplicates(keys)[[*keys, "votes"]], on=keys, how="left")
-    doubted, is_open = (ranked.label != ranked.suggested) | (ranked["rank"] <= MIN_ROWS), ~rows.confirmed
+    leading = (ranked["rank"] <= MIN_ROWS) & (ranked.score > ranked.score.min())  # unjudged rows all score alike
+    doubted, is_open = (ranked.label != ranked.suggested) | leading, ~rows.confirmed
     kinds = {
         "tie": disputes[(disputes.label == "") & (disputes.adjudicated == "")].head(MAX_ROWS).assign(corrected=""),
         "suspect": sheet[is_open & doubted].head(MAX_ROWS),
         "dispute": sheet[is_open & ~doubted & sheet.votes.notna()].head(MAX_ROWS),
         "judged": sheet[~is_open],
     }
-    sheet = pd.concat([part.assign(kind=kind) for kind, part in kinds.items() if len(part)], ignore_index=True)
+    parts = [part.assign(kind=kind) for kind, part in kinds.items() if len(part)]
+    sheet = pd.concat(parts or [sheet.head(0).assign(kind="")], ignore_index=True)
     return sheet[[*COLUMNS[:5], "votes", "kind", *COLUMNS[5:]] if len(disputes) else COLUMNS]
 
 

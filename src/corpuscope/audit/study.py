@@ -38,6 +38,7 @@ class Study(Generic[Findings]):
     report: Callable[[Findings, "AuditPage"], "Part"]
     figures: Callable[[Findings, "Evidence"], Iterable["Drawing"]] | None = None
     place: int = 100  # in the report, lowest first
+    rests_on_main_model: bool = False  # if so, and that model learns nothing, the report keeps only its measurements
 
     trials: Callable[["Grid"], list["Trial"]] | None = None
     series: Mapping[str, DrawRows] = field(default_factory=dict)
@@ -52,6 +53,7 @@ class Study(Generic[Findings]):
     settings: tuple[str, ...] = ()  # keys of the config
     reads: tuple[Literal["vectors", "compared vectors", "pool", "scores", "votes", "predictions"], ...] = ()
     fits_of: tuple[str, ...] = ()  # studies whose predictions it reads
+    else_fits_of: tuple[str, ...] = ()  # where none of those runs, the first of these that does
     after: tuple[str, ...] = ()  # studies whose findings and tables it reads, if they run
 
     trains: bool = False  # whether it fits the main or the compared models itself

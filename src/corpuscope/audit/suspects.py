@@ -37,6 +37,7 @@ COPY_TRUST = 0.55  # in the other label of a copy; over a half, so that it becom
 class LabelEvidence(NamedTuple):
     probabilities: np.ndarray  # (rows, classes)
     unlearned: np.ndarray  # the classes whose rows the models cannot judge
+    predicted: np.ndarray  # without a look at any label of the row's document
 
 
 def label_probabilities(corpus: Corpus, texts: Sequence[str], *, in_documents: bool, seed: int) -> np.ndarray:
@@ -46,7 +47,8 @@ def label_probabilities(corpus: Corpus, texts: Sequence[str], *, in_documents: b
 def label_evidence(corpus: Corpus, texts: Sequence[str], *, in_documents: bool, seed: int) -> LabelEvidence:
     """No model that judges a row's text was fitted to that row's label."""
     random, labels = np.random.default_rng(seed), corpus.labels
-    evidence = [np.log(_from_text(replace(corpus, texts=texts), random) + FLOOR)]
+    by_text = _from_text(replace(corpus, texts=texts), random)
+    evidence = [np.log(by_text + FLOOR)]
     if in_documents:
         evidence += [_labels_around(corpus, distances) for distances in CONTEXT]
     features = np.stack(evidence, axis=-1)
@@ -55,10 +57,11 @@ def label_evidence(corpus: Corpus, texts: Sequence[str], *, in_documents: bool, 
         train = random.permutation(train)[: MAX_STACKING_CELLS // corpus.classes]
         logits[test] = features[test] @ _weights(features[train], labels[train])
     sizes, unlearned = np.bincount(labels, minlength=corpus.classes), _skill(logits, labels) < LEARNED
+    predicted = (by_text / np.where(sizes, sizes, np.inf) ** LEANING).argmax(axis=1)
     found = softmax(logits - LEANING * np.log(np.where(unlearned | (sizes == 0), sizes.max(), sizes)), axis=1)
     found = _moved(found, np.where(unlearned[labels], labels, -1), UNLEARNED_TRUST)
     rivals = np.where(found.argmax(axis=1) == labels, _rival_labels(texts, labels, corpus.classes), -1)
-    return LabelEvidence(_moved(found, rivals, COPY_TRUST), np.flatnonzero(unlearned))
+    return LabelEvidence(_moved(found, rivals, COPY_TRUST), np.flatnonzero(unlearned), predicted)
 
 
 def with_copies_by_label(probabilities: np.ndarray, corpus: Corpus, texts: Sequence[str]) -> np.ndarray:

@@ -77,6 +77,11 @@ class Error:
             errors.append(cls(float(by_fold.std(ddof=1) / np.sqrt(len(by_fold))), len(by_fold) - 1))
         return max(errors, key=lambda error: error.size)
 
+    def unless_none(self, rows: int) -> "Error":
+        """A score that never varied, such as 1, is not certain: so many rows can all miss what a few percent have."""
+        unseen = 1 - ((1 - LEVEL) / 2) ** (1 / rows)
+        return self if self.size > 1e-12 else Error(unseen / self._quantile((1 + LEVEL) / 2), self.freedom)
+
     def _quantile(self, share: float) -> float:
         from scipy.special import stdtrit  # the quantile of t; scipy.stats takes a second to import
 
@@ -125,8 +130,8 @@ def trust(tested: Tested, labels: np.ndarray, original: np.ndarray, groups: np.n
     macro_left_out = tested.left_out(labels, groups, classes, metrics.macro_f1)
     if left_out is not None and macro_left_out is not None:
         error, macro_error = (
-            Error.of(left_out.mean(axis=0), by_fold),
-            Error.of(macro_left_out.mean(axis=0), macro.mean(1)),
+            Error.of(left_out.mean(axis=0), by_fold).unless_none(len(tested.rows)),
+            Error.of(macro_left_out.mean(axis=0), macro.mean(1)).unless_none(len(tested.rows)),
         )
         twins = [jackknife_error(first - second) for first, second in combinations(left_out, 2)]
         bounds["low"], bounds["high"] = error.around(scores.mean())
@@ -154,11 +159,13 @@ class Estimate:
     high: float | None = None
 
     @classmethod
-    def of(cls, by_fold: np.ndarray, left_out: np.ndarray | None, lowest: float) -> "Estimate":
+    def of(cls, by_fold: np.ndarray, left_out: np.ndarray | None, lowest: float, rows: int = 0) -> "Estimate":
+        """`rows` is how many were tested, for a score. A difference may well be exactly 0."""
         value = float(by_fold.mean())
         if left_out is None or np.isnan(left_out).any():
             return cls(value)
-        return cls(value, *Error.of(left_out, by_fold).around(value, lowest))
+        error = Error.of(left_out, by_fold)
+        return cls(value, *(error.unless_none(rows) if rows else error).around(value, lowest))
 
     def in_words(self, sign: str = "") -> str:
         interval = "" if self.low is None else f" ({self.low:{sign}.3f} to {self.high:{sign}.3f})"
@@ -174,7 +181,7 @@ def estimate(
         by_fold -= against.scores(labels, classes).mean(axis=1)
     others = against.left_out(labels, groups, classes) if against else None
     spread = None if left_out is None else left_out.mean(axis=0) - (0 if others is None else others.mean(axis=0))
-    return Estimate.of(by_fold, spread, lowest=-1 if against else 0)
+    return Estimate.of(by_fold, spread, lowest=-1 if against else 0, rows=0 if against else len(tested.rows))
 
 
 def jackknife_error(left_out: np.ndarray) -> float:

@@ -8,7 +8,7 @@ USEFUL_GAIN, USEFUL_LEAD = 0.015, 0.05
 FEW_ROWS, FEW_GROUPS = 50, 3
 
 ENOUGH, COLLECT, REVIEW, UNKNOWN = "enough data", "collect more", "review the definition", "cannot be told"
-OTHER_MODEL = "use another model"
+OTHER_MODEL, RESPELL = "use another model", "correct the spelling"
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class Rival:
     lead_low: float = nan
 
 
-def verdict(f1: float, rows: int, groups: int, gain: Gain, rival: Rival) -> str:
-    alone = _by_data(f1, rows, groups, gain)
+def verdict(f1: float, rows: int, groups: int, gain: Gain, rival: Rival, *, learned: bool = True) -> str:
+    """`learned` is whether the main model learned anything at all."""
+    alone = _by_data(f1, rows, groups, gain) if learned else UNKNOWN
     if alone in (REVIEW, UNKNOWN) and (rival.f1 >= GOOD_F1 or rival.lead >= USEFUL_LEAD):
         return OTHER_MODEL if rival.lead_low > 0 else UNKNOWN
     return alone
@@ -41,6 +42,8 @@ def verdict(f1: float, rows: int, groups: int, gain: Gain, rival: Rival) -> str:
 def _by_data(f1: float, rows: int, groups: int, gain: Gain) -> str:
     if isnan(f1):
         return UNKNOWN
+    if not rows:  # it got votes, and never won
+        return REVIEW
     if rows < FEW_ROWS or groups < FEW_GROUPS:
         return COLLECT
     if f1 >= GOOD_F1:

@@ -101,7 +101,9 @@ class Run:
         return f"{learner.model}/{learner.encoder}/{fit.study}.{fit.step}.{fit.fold}.{fit.repeat}"
 
     def fits_read_by(self, name: str, study: str) -> list[tuple[Trial, str]]:
-        owners = [owner for owner in studies.load(study).fits_of if owner in self.studies(name)]
+        part, running = studies.load(study), self.studies(name)
+        owners = [owner for owner in part.fits_of if owner in running]
+        owners = owners or [owner for owner in part.else_fits_of if owner in running][:1]
         return [(trial, self.fit_file(name, trial)) for owner in owners for trial in self.trials(name, owner)]
 
     def studies_before(self, name: str, study: str) -> list[str]:

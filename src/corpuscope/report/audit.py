@@ -1,6 +1,6 @@
 """A data set's chapter: each study's part, between an account of the data and of the method."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 import pandas as pd
@@ -15,7 +15,7 @@ from corpuscope.report.audit_page import AuditPage
 from corpuscope.report.blocks import table
 from corpuscope.report.chapter import Chapter, beside_the_paper, checksum_headlines, joined_answers, joined_sections
 from corpuscope.report.methods import LABELLERS
-from corpuscope.report.parts import SPLIT, Block, Section
+from corpuscope.report.parts import SPLIT, Block, Part, Section
 from corpuscope.report.words import count, percent
 
 SPLITS_DIFFER = (
@@ -43,6 +43,10 @@ def audit_chapter(page: AuditPage) -> Chapter:
     running = sorted(map(studies.load, page.studies), key=lambda study: study.place)
     findings = [page.evidence.found(study.findings) for study in running]
     parts = [study.report(found, page) for study, found in zip(running, findings, strict=True)]
+    if page.learning.main_failed:
+        parts = [
+            _measured(part, page) if s.rests_on_main_model else part for s, part in zip(running, parts, strict=True)
+        ]
     data, claims = page.data, [claim for part in parts for claim in part.claims]
     sections = [section for part in parts for section in part.sections]
     sections += [beside_the_paper(claims if data.published else []), Section("data", "The data as read", _data(page))]
@@ -64,6 +68,15 @@ def audit_chapter(page: AuditPage) -> Chapter:
         findings=[data, AuditFacts("audit", page.encoder), *trained, *findings],
         lead=[block for part in parts for block in part.lead],
         cautions={} if page.about.split == "earlier folds" else {SPLIT: SPLITS_DIFFER},
+    )
+
+
+def _measured(part: Part, page: AuditPage) -> Part:
+    """Its tables and figures, without the conclusions that were drawn from them."""
+    return Part(
+        answers=[page.learning.cannot_tell(answer.question) for answer in part.answers],
+        sections=[replace(s, blocks=[block for block in s.blocks if block.kind != "text"]) for s in part.sections],
+        methods=part.methods,
     )
 
 

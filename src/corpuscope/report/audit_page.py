@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from corpuscope.audit.evidence import Evidence
 from corpuscope.audit.facts import CorpusFacts, DataFacts
+from corpuscope.audit.studies.learning import Learning, learning_of
 from corpuscope.config import Config
 from corpuscope.encoders.facts import EncoderFacts
 from corpuscope.report.blocks import Page
@@ -24,6 +26,10 @@ class AuditPage(Page):
     @property
     def about(self) -> CorpusFacts:
         return self.evidence.about
+
+    @cached_property
+    def learning(self) -> Learning:
+        return learning_of(self.evidence)
 
     def ran(self, study: str) -> bool:
         return study in self.studies

@@ -52,6 +52,7 @@ class Files:
     links: dict[str, str]  # by file name
 
 
+CANNOT_TELL = "Cannot tell."
 SPLIT = "Checksum of the split"  # a headline whose change makes the others hard to compare
 
 Block = Text | Table | Picture | Files

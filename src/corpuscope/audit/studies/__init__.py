@@ -27,6 +27,7 @@ STUDIES: dict[str, Literal["default", "optional", "needed", "always"]] = {
     "sources": "always",
     "agreement": "always",
     "together": "always",
+    "learning": "always",
     "classes": "always",
 }
 

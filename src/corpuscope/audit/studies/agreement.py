@@ -83,7 +83,7 @@ def answer(team: Team, page: AuditPage) -> Answer:
         return Answer(QUESTION, "It cannot be told.", "The texts with several votes all got the same one.", "agreement")
     value, pair = team.alpha.value, team.commonest_dispute
     verdict = "Yes" if value >= RELIABLE else "Only in part" if value >= TENTATIVE else "Not well enough"
-    if value >= RELIABLE and (team.alpha.low or 0) < TENTATIVE:
+    if (team.alpha.low or 0) < TENTATIVE and max(value, team.alpha.high or 0) >= RELIABLE:
         verdict = "Perhaps"
     headline = f"{verdict}: alpha is {team.alpha.in_words()}."
     detail = [f"Alpha is 0 by chance and 1 for full agreement; {RELIABLE} counts as reliable."]
@@ -101,7 +101,8 @@ def answer(team: Team, page: AuditPage) -> Answer:
         )
     elif pair:
         detail.append(f"The commonest dispute is {pair.label} against {pair.other} ({pair.texts:,}).")
-    if (scored := page.evidence.found(split.SplitFindings)) and team.f1_against_each_other is not None:
+    scored = page.evidence.found(split.SplitFindings)
+    if scored and team.f1_against_each_other is not None and not page.learning.main_failed:
         detail.append(
             f"One annotator reaches F1 {team.f1_against_each_other:.3f} against another. The model reaches "
             f"{scored.trust.f1:.3f} against their joint label, which is an easier test."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from corpuscope.audit.studies import classes
+from corpuscope.audit.studies.learning import learning_of
 from corpuscope.audit.study import Result, Study
 from corpuscope.report.parts import Part, Section
 
@@ -34,6 +35,8 @@ def analyse(evidence: Evidence) -> Result[AnnotateFindings]:
 
         labels, seed = evidence.about.classes, evidence.config.seed
         sentences, documents = rank_pool(evidence.labelled.corpus, labels, pool, store.read_vectors(vectors)[0], seed)
+    if learning_of(evidence).all_failed:  # the reading page would offer these as suggestions
+        sentences = sentences.assign(predicted="")
     tables = {"annotate_sentences": sentences[SENTENCE_COLUMNS], "annotate_documents": documents[DOCUMENT_COLUMNS]}
     return Result(AnnotateFindings(), tables)
 
@@ -56,8 +59,10 @@ STUDY = Study(
     analyse=analyse,
     report=report,
     place=32,
+    rests_on_main_model=True,
     tables=("annotate_sentences", "annotate_documents"),
     settings=("seed",),
     reads=("vectors", "pool"),
+    after=("learning",),
     memory_mb=(500, 4),
 )

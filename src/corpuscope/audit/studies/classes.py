@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit.studies import forecast, homogeneity, noise, split
+from corpuscope.audit.studies import forecast, homogeneity, noise, split, suspects
+from corpuscope.audit.studies.learning import learning_of
 from corpuscope.audit.study import Result, Study
-from corpuscope.audit.verdicts import COLLECT, ENOUGH, OTHER_MODEL, REVIEW, UNKNOWN
+from corpuscope.audit.verdicts import COLLECT, ENOUGH, OTHER_MODEL, RESPELL, REVIEW, UNKNOWN
 from corpuscope.read.labelled.model import NO_LABEL
 from corpuscope.read.limits import MAX_CLASSES
 from corpuscope.report.parts import Answer, Claim, Part, Section
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 QUESTION = "Which classes need work?"
 ADVICE = {
+    RESPELL: "Correct the spelling of",
     COLLECT: "Collect more of",
     OTHER_MODEL: "Another model does better on",
     REVIEW: "Review the definition of",
@@ -84,6 +86,7 @@ def analyse(evidence: Evidence) -> Result[ClassFindings]:
     from corpuscope.audit import class_table
     from corpuscope.audit.cautions import class_counts, groups_by_class
     from corpuscope.audit.comparison import confusions
+    from corpuscope.audit.misspelt import misspellings
     from corpuscope.write.latex import latex_table
 
     rows, classes = evidence.rows, evidence.about.classes
@@ -101,10 +104,16 @@ def analyse(evidence: Evidence) -> Result[ClassFindings]:
         columns["noise_drop"] = class_table.noise_drop(
             evidence.table("scores"), next(iter(noisy.curves)), noisy.noise_level
         )
-    if evidence.has("comparison_by_class"):
+    learning = learning_of(evidence)
+    if evidence.has("comparison_by_class") and not learning.all_failed:
         columns |= class_table.rival_columns(evidence.table("comparison_by_class"))
     support = class_counts(rows, evidence.about).set_index("label").rows
-    table = class_table.class_table(support, groups_by_class(rows, evidence.about), columns)
+    table = class_table.class_table(
+        support, groups_by_class(rows, evidence.about), columns, learned=not learning.main_failed
+    )
+    search, f1 = evidence.found(suspects.SuspectFindings), dict(zip(table.label, table.f1, strict=True))
+    slips = search.misspelt if search else misspellings(evidence.labelled.rows, evidence.about, f1)
+    table.loc[table.label.isin(slips) & ((table.support > 0) | table.f1.notna()), "verdict"] = RESPELL
     correlations = (class_table.correlation_with_f1(table, name) for name in Correlations.__annotations__)
     found = ClassFindings([ClassRow(**row) for row in table.to_dict("records")], Correlations(*correlations))
     latex = latex_table(table[IN_LATEX].dropna(axis=1, how="all"), {}, evidence.about.notice)
@@ -117,11 +126,15 @@ def draw(found: ClassFindings, evidence: Evidence) -> Iterator[Drawing]:
     return difficulty_figure(evidence.table("classes"))
 
 
+def _advice(rows: list[ClassRow]) -> list[str]:
+    named = {verdict: [row.label for row in rows if row.verdict == verdict] for verdict in ADVICE}
+    return [f"{ADVICE[verdict]} {series(labels, 3)}." for verdict, labels in named.items() if labels]
+
+
 def answer(scored: list[ClassRow], multi_label: bool) -> Answer:
     rows = sorted(scored, key=lambda row: row.f1 or 0)
-    named = {verdict: [row.label for row in rows if row.verdict == verdict] for verdict in ADVICE}
-    first, *others = (f"{ADVICE[verdict]} {series(labels, 3)}." for verdict, labels in named.items() if labels)
-    weakest = rows[0]
+    first, *others = _advice(rows)
+    weakest = next((row for row in rows if row.verdict != RESPELL), rows[0])
     spread = "" if weakest.split_sd is None else f", ± {weakest.split_sd:.2f} between folds"
     mistake = "missed" if multi_label and weakest.confused_with == NO_LABEL else f"mistaken for {weakest.confused_with}"
     confusion = f", most often {mistake}" if weakest.confused_with else ""
@@ -158,10 +171,14 @@ def report(found: ClassFindings, page: AuditPage) -> Part:
         errors = "missed" if page.about.multi_label else "randomly wrong"
         caption += f" Noise drop is the F1 lost with {noisy.noise_level:.0%} of the labels {errors}."
     blocks = page.table("classes", caption, SHOWN, MAX_CLASSES) + page.files(LATEX) + page.figures("difficulty")
+    answers = [answer(scored, page.about.multi_label)] if scored else []
+    if failed := page.learning.main_failed:
+        advice = " ".join(_advice([row for row in scored if row.verdict != UNKNOWN]))
+        answers = [page.learning.cannot_tell(QUESTION, advice) for _ in answers]
     return Part(
-        answers=[answer(scored, page.about.multi_label)] if scored else [],
+        answers=answers,
         sections=[Section("classes", "The classes", blocks)],
-        claims=list(_claims(found, page)),
+        claims=[] if failed else list(_claims(found, page)),
         headlines={f"Class {row.label}": f"F1 {row.f1:.2f}, {row.verdict}" for row in scored},
     )
 
@@ -176,5 +193,5 @@ STUDY = Study(
     files=(LATEX,),
     reads=("scores",),
     fits_of=("split",),
-    after=("homogeneity", "forecast", "noise", "compare"),
+    after=("homogeneity", "forecast", "noise", "compare", "suspects", "learning"),
 )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from corpuscope.audit.outlook import Backtest, Outlook
+from corpuscope.audit.studies.learning import learning_of
 from corpuscope.audit.study import Result, Study
 from corpuscope.report.parts import Answer, Block, Part, Section, text
 
@@ -33,6 +34,9 @@ def analyse(evidence: Evidence) -> Result[ForecastFindings]:
     errors, target = forecast.backtest_errors(tested), evidence.config.forecast.target_f1
     measured = forecast.last_doubling(overall[overall.study == "size"].pivot_table("weighted_f1", "x", "fold"))
     outlook = replace(forecast.outlook(curves[forecast.OVERALL], ahead, errors, target), last_doubling=measured)
+    if learning_of(evidence).main_failed:  # a curve of chance scores is no basis for a forecast
+        outlook = Outlook(documents=outlook.documents, backtest=None, trend="unknown")
+        ahead, tested = ahead.head(0), tested.head(0)
     return Result(ForecastFindings(outlook), {"forecast": ahead, "backtest": tested})
 
 
@@ -125,8 +129,10 @@ STUDY = Study(
     figures=draw,
     report=report,
     place=20,
+    rests_on_main_model=True,
     tables=("forecast", "backtest"),
     settings=("forecast",),
     reads=("scores",),
+    after=("learning",),
     needs=("size",),
 )

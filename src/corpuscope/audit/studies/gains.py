@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from corpuscope.audit.models import MODELS
 from corpuscope.audit.studies import compare, forecast, noise, suspects
+from corpuscope.audit.studies.learning import learning_of
 from corpuscope.audit.study import Result, Study
 from corpuscope.audit.trust import Estimate
 from corpuscope.report.parts import Answer, Part, Section, text
@@ -58,7 +59,8 @@ def _labels(evidence: Evidence) -> Iterator[Step]:
     from corpuscope.audit.curves import cost_of_errors
 
     doubted, noisy = evidence.found(suspects.SuspectFindings), evidence.found(noise.NoiseFindings)
-    if doubted and noisy and noisy.noise_level:
+    exhausted = doubted and doubted.reviewed and doubted.reviewed.pays is False
+    if doubted and doubted.labels_judged and not exhausted and noisy and noisy.noise_level:
         truth = evidence.labelled.truth
         labels = max(1, int(truth.sum()) if evidence.about.multi_label else len(truth))
         shares = doubted.suspects.strong / labels, doubted.suspects.disputed / labels
@@ -70,6 +72,8 @@ def _labels(evidence: Evidence) -> Iterator[Step]:
 
 
 def analyse(evidence: Evidence) -> Result[GainFindings]:
+    if (learning := learning_of(evidence)).main_failed:  # the other two gains are the main model's
+        return Result(GainFindings([] if learning.all_failed else list(_model(evidence))))
     return Result(GainFindings([*_documents(evidence), *_model(evidence), *_labels(evidence)]))
 
 
@@ -115,6 +119,9 @@ def answer(found: GainFindings, page: AuditPage) -> Answer:
     if not (best := found.best):
         return Answer(QUESTION, "No step is sure to raise the score.", gains, "models")
     headline, command = _advice(best, page)
+    ahead = page.evidence.found(forecast.ForecastFindings)
+    if best.step == "documents" and ahead and not ahead.forecast.trusted:  # a past gain promises no further one
+        headline = f"Perhaps: {headline[0].lower()}{headline[1:]}"
     rivals = [step for step in found.gains if step is not best and step.gain.value > (best.gain.low or 0)]
     close = (
         f"It is not clearly ahead of {series([step.name[0].lower() + step.name[1:] for step in rivals])}."
@@ -126,7 +133,7 @@ def answer(found: GainFindings, page: AuditPage) -> Answer:
 
 def report(found: GainFindings, page: AuditPage) -> Part:
     if not found.gains:
-        return Part()
+        return Part(answers=[page.learning.cannot_tell(QUESTION)] if page.learning.main_failed else [])
     kinds = {step.step for step in found.gains}
     blocks = text(
         "The gain from more data has a 90% interval, and holds for the main model." * ("documents" in kinds),
@@ -148,5 +155,5 @@ STUDY = Study(
     report=report,
     place=10,
     reads=("scores",),
-    after=("compare", "forecast", "noise", "suspects"),
+    after=("compare", "forecast", "noise", "suspects", "learning"),
 )

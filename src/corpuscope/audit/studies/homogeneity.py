@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from corpuscope.audit import paper
+from corpuscope.audit.skill import LEAST_KAPPA
+from corpuscope.audit.studies.learning import LINE_UP
 from corpuscope.audit.study import Result, Study
-from corpuscope.report.parts import Answer, Part, Section
+from corpuscope.report.parts import CANNOT_TELL, Answer, Part, Section
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +55,13 @@ def report(found: HomogeneityFindings, page: AuditPage) -> Part:
     own, claims = own_shares(page.evidence.table("homogeneity")).share, []
     detail = f"{own.min():.0%} of its sentences' nearest neighbours share its label."
     answer = Answer("Which class is least distinct?", f"{own.idxmin()}.", detail, "classes")
+    # Only this answer is given without a model. By chance, neighbours share a label as often as any two rows do.
+    sizes = page.evidence.table("labels").set_index("label").share
+    if page.learning.all_failed:
+        answer = page.learning.cannot_tell(answer.question)
+    elif ((own - sizes) * sizes).sum() < LEAST_KAPPA * (sizes * (1 - sizes)).sum():
+        detail = f"Similar texts share a label no more often than by chance. {LINE_UP}"
+        answer = Answer(answer.question, CANNOT_TELL, detail, "classes")
     if paper.studied(page.evidence.table("labels")) == "bva":
         theirs = paper.BVA_HOMOGENEITY
         said, ours = (", ".join(f"{name} {shares[name]:.0%}" for name in theirs) for shares in (theirs, own))

@@ -141,6 +141,7 @@ STUDY = Study(
     figures=draw,
     report=report,
     place=60,
+    rests_on_main_model=True,
     trials=lay_out,
     series={
         "noise_random": at_random,

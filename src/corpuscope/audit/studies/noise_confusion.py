@@ -78,6 +78,7 @@ STUDY = Study(
     figures=draw,
     report=report,
     place=61,
+    rests_on_main_model=True,
     trials=lay_out,
     series={"noise_confusion": by_confusion},
     reads=("scores",),

@@ -118,6 +118,7 @@ STUDY = Study(
     figures=draw,
     report=report,
     place=21,
+    rests_on_main_model=True,
     trials=lay_out,
     series={"size": by_documents},
     reads=("scores",),

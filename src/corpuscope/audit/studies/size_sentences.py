@@ -60,6 +60,7 @@ STUDY = Study(
     figures=draw,
     report=report,
     place=23,
+    rests_on_main_model=True,
     trials=lay_out,
     series={"size_sentences": by_sentences},
     reads=("scores",),

@@ -131,6 +131,7 @@ STUDY = Study(
     figures=draw,
     report=report,
     place=47,
+    rests_on_main_model=True,
     tables=("sources",),
     reads=("vectors",),
     fits_of=("split",),

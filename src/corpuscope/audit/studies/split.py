@@ -118,6 +118,8 @@ def _changed(change: Change) -> Answer:
 
 def answer(score: Trust, page: AuditPage) -> Answer:
     data = page.data
+    if page.learning.main_failed:
+        return page.learning.cannot_tell(QUESTION, f"F1 is {score.f1:.3f}. {_guessing(score)}.")
     if score.low is None:
         headline = f"F1 is {score.f1:.3f}, from too few {page.about.unit} for an interval."
         detail = [f"Single splits gave {score.fold_low:.3f} to {score.fold_high:.3f}."] * (
@@ -134,23 +136,25 @@ def answer(score: Trust, page: AuditPage) -> Answer:
             f"Micro F1 is {score.micro_f1:.3f}, and macro F1, which counts every label alike, {_macro(score)}."
         )
     elif score.f1 - score.macro_f1 >= NOTABLE_GAP or shares.max() >= DOMINANT_SHARE:
+        if score.f1 - score.macro_f1 >= NOTABLE_GAP:
+            headline += f" With every class counted alike it is {score.macro_f1:.3f}."
         detail.append(
             f"This weighted F1 mostly measures the large classes: {shares.max():.0%} of the rows are "
             f"{shares.idxmax()}. Macro F1, which counts every class alike, is {_macro(score)}."
         )
     if (score.f1 if score.low is None else score.low) <= score.majority_f1:
-        detail.append(f"{_guessing(score)}, which is not clearly worse.")
+        detail.insert(0, headline)
+        headline = f"F1 is {score.f1:.3f}, which is not clearly better than guessing."
+        detail.append(f"{_guessing(score)}.")
     if data.ties:
         detail.append(
             f"The annotators tied on {count(data.ties, 'text')} ({data.ties / (data.ties + data.rows):.0%}). Each is "
             "tested against every one of its votes, so no model can get all of it right."
         )
     if score.f1_against_original is not None:
-        detail.append(
-            f"Against the labels before your {count(data.corrected, 'correction')}, F1 is "
-            f"{score.f1_against_original:.3f}. Quote both: correcting test labels on a model's advice "
-            "flatters the score."
-        )
+        before = f"Against the labels before your {count(data.corrected, 'correction')}"
+        headline += f" {before}, F1 is {score.f1_against_original:.3f}."
+        detail.append("Quote both: correcting test labels on a model's advice flatters the score.")
     return Answer(QUESTION, headline, " ".join(detail), "trust")
 
 
@@ -162,7 +166,7 @@ def _evidence(score: Trust, page: AuditPage) -> list[Block]:
             f"{1 - score.variance.split_share:.0%} from the training seed."
         )
     detectable = ""
-    if score.detectable_unrelated is not None:
+    if score.detectable_unrelated is not None and not page.learning.main_failed:
         twins = f", and {score.detectable_similar:.3f} between near twins" if score.detectable_similar else ""
         detectable = (
             "The smallest difference that this data can detect (80% power, 5% level) is "
@@ -214,7 +218,7 @@ def report(found: SplitFindings, page: AuditPage) -> Part:
     return Part(
         answers=[answer(score, page), *([_changed(found.change)] if found.change else [])],
         sections=[Section("trust", TITLE, _evidence(score, page) + page.figures("fig3_split", "fig4_split_by_class"))],
-        claims=list(_claims(page)),
+        claims=[] if page.learning.main_failed else list(_claims(page)),
         methods=(
             f"Scores are support-weighted F1, averaged over the folds and {count(score.seeds, 'training seed')}; 95% "
             "intervals come from a jackknife over the units of the split, or from the spread between folds if larger."

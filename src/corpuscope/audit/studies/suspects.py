@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from corpuscope.audit.review_yield import Reviewed, reviewed
+from corpuscope.audit.skill import Skill
 from corpuscope.audit.study import Result, Study
 from corpuscope.errors import listing
-from corpuscope.report.parts import Answer, Part, Section, text
-from corpuscope.report.words import count
+from corpuscope.report.parts import CANNOT_TELL, Answer, Part, Section, text
+from corpuscope.report.words import count, series
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
     from corpuscope.audit.evidence import Evidence
     from corpuscope.report.audit_page import AuditPage
 
+QUESTION = "Which labels are wrong?"
 STRONG_DOUBT = 0.9
 FIRST_REVIEW = 100  # rows; about an hour's reading
 MAIN_PAIR, FEW_SUSPECTS = 0.33, 15  # a pair of labels is a finding from this share of at least this many suspects
@@ -36,27 +37,9 @@ class SuspectFindings:
     suspects: Suspects
     reviewed: Reviewed | None = None
     unlearned: list[str] = field(default_factory=list)  # classes whose rows the models cannot judge
-
-
-def _probabilities(evidence: Evidence) -> tuple[np.ndarray, list[str]]:
-    """And the classes that the models could not learn."""
-    from corpuscope.audit import doubts, own_model
-    from corpuscope.audit.suspects import label_evidence, with_copies_by_label
-    from corpuscope.audit.ties import is_tied
-
-    labelled, evidence = ~is_tied(evidence.rows), evidence.labelled
-    rows, about, seed = evidence.rows, evidence.about, evidence.config.seed
-    corpus = replace(evidence.corpus, folds=rows.own_fold.rank(method="dense").to_numpy(int) - 1)
-    unlearned = []
-    if about.multi_label:
-        found = with_copies_by_label(doubts.held_out_by_label(corpus, evidence), corpus, rows.text.tolist())
-    else:
-        found, numbers = label_evidence(corpus, rows.text.tolist(), in_documents=about.documents > 0, seed=seed)
-        unlearned = [about.classes[number] for number in numbers]
-    for file in evidence.predictions_files:
-        own = own_model.OwnPredictions(*(part[labelled] for part in own_model.stored_predictions(file)))
-        found = doubts.with_own_model(found, own, evidence.truth)
-    return doubts.with_votes(found, rows, evidence.votes, about), unlearned
+    labels_judged: bool = True  # false where they can judge none
+    search_skill: Skill | None = None
+    misspelt: dict[str, str] = field(default_factory=dict)  # by a rare class, the one that was probably meant
 
 
 def _by_pair(doubted: pd.DataFrame) -> pd.DataFrame:
@@ -73,10 +56,12 @@ def _by_pair(doubted: pd.DataFrame) -> pd.DataFrame:
 def analyse(evidence: Evidence) -> Result[SuspectFindings]:
     from corpuscope.audit.doubts import rank_by_label
     from corpuscope.audit.fitting import probability_of
+    from corpuscope.audit.label_judgement import judge_labels
     from corpuscope.audit.review import review_workbook
     from corpuscope.audit.suspects import rank_suspects
 
-    rows, about, (probabilities, unlearned) = evidence.labelled.rows, evidence.about, _probabilities(evidence)
+    rows, about = evidence.labelled.rows, evidence.about
+    probabilities, skill, judged, unlearned, misspelt = judge_labels(evidence)
     ranked = (
         rank_by_label(rows, probabilities, about)
         if about.multi_label
@@ -89,9 +74,9 @@ def analyse(evidence: Evidence) -> Result[SuspectFindings]:
     doubted = ranked[(ranked.label != ranked.suggested) & ~ranked.checked]
     doubt = 1 - probability_of(about.truth(rows.original.to_numpy()), probabilities)
     checked, changed = (rows.confirmed & ~rows.admitted).to_numpy(), (rows.label != rows.original).to_numpy()
-    found = SuspectFindings(
-        Suspects(len(doubted), (doubted.score >= STRONG_DOUBT).sum()), reviewed(doubt, checked, changed), unlearned
-    )
+    counts = Suspects(len(doubted), (doubted.score >= STRONG_DOUBT).sum())
+    done = reviewed(doubt, checked, changed) if judged else None
+    found = SuspectFindings(counts, done, unlearned, judged, skill, misspelt)
     voted = {label for labels in evidence.votes.labels for label in labels}
     sheets = {"review": review_workbook(rows, ranked, evidence.table("disagreements"), voted, about)}
     return Result(found, {"suspects": ranked.drop(columns="row"), "suspect_pairs": _by_pair(doubted)}, sheets)
@@ -115,13 +100,32 @@ def _after_review(done: Reviewed) -> str:
     )
 
 
+def _slips(found: SuspectFindings, page: AuditPage) -> str:
+    sizes = page.evidence.table("labels").set_index("label").rows
+    slips = [
+        f"{slip} for {meant} ({count(sizes[slip], 'row')})" for slip, meant in found.misspelt.items() if sizes[slip]
+    ]
+    return f"Probably misspelt, and first among the suspects: {series(slips, 5)}." if slips else ""
+
+
+def _unjudged(found: SuspectFindings, page: AuditPage) -> Answer:
+    if page.learning.all_failed:
+        return page.learning.cannot_tell(QUESTION, _slips(found, page))
+    learned = found.search_skill and found.search_skill.learned
+    cause = "Most classes have too few rows" if learned else "The models that check labels learn too little"
+    return Answer(QUESTION, CANNOT_TELL, f"{cause} to judge a label by. {_slips(found, page)}".strip(), "suspects")
+
+
 def answer(found: SuspectFindings, page: AuditPage) -> Answer:
     suspects, sheet, pairs = found.suspects, page.sheet_names["review"], page.evidence.table("suspect_pairs")
     first = count(min(suspects.strong, FIRST_REVIEW), "suspect" if page.data.ties else "row")
     headline = f"Start with the top {first} of {sheet}." if suspects.strong else "No label is clearly wrong."
-    if found.reviewed and found.reviewed.pays is False:
+    if found.reviewed and found.reviewed.pays is False and not _slips(found, page):
         headline = "Few are left to find."
+    if found.unlearned and not headline.startswith("Start"):
+        headline = f"Cannot tell for {series(found.unlearned, 3)}. In the other classes, {headline.lower()}"
     detail = [
+        _slips(found, page),
         _after_review(found.reviewed) if found.reviewed else "",
         f"The models would change {suspects.disputed:,} of {page.data.rows:,} labels, and give {suspects.strong:,} of "
         f"those less than a 10% chance. Many will be hard cases, not errors. {sheet} lists the most doubtful first.",
@@ -132,10 +136,14 @@ def answer(found: SuspectFindings, page: AuditPage) -> Answer:
             detail.append(f"{rows:,} lie between {label} and {other}: check how your guidelines tell those two apart.")
     if found.unlearned:
         detail.append(f"The models could not learn {listing(found.unlearned)}, so they do not judge those rows.")
-    return Answer("Which labels are wrong?", headline, " ".join(filter(None, detail)), "suspects")
+    return Answer(QUESTION, headline, " ".join(filter(None, detail)), "suspects")
 
 
 def report(found: SuspectFindings, page: AuditPage) -> Part:
+    if not found.labels_judged or page.learning.all_failed:
+        blocks = text("No model was fit to rank the labels, so the workbook lists only misspellings and disputes.")
+        section = Section("suspects", "Suspect labels", blocks + page.files(page.sheet_names["review"]))
+        return Part(answers=[_unjudged(found, page)], sections=[section])
     caption = "The score is the models' doubt about the present label, from 0 to 1."
     pairs = "The doubted labels by pair, in either direction. A large pair points to the guidelines more than to slips."
     blocks = text(

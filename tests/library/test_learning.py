@@ -1,0 +1,126 @@
+"""Where the models learn nothing, the audit says so, and builds no advice on them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+from corpuscope.audit.evidence import Evidence
+from corpuscope.audit.prepare import prepare
+from corpuscope.audit.scores import Prediction
+from corpuscope.audit.skill import skill_of
+from corpuscope.audit.studies import learning, suspects
+from corpuscope.audit.trial import Learner
+from corpuscope.audit.votes import votes_table
+from corpuscope.config import DatasetEntry, parse_config
+from corpuscope.read.labelled.model import Dataset, Example
+from corpuscope.storage import records, store
+
+
+def skill(labels, predicted, groups=None):
+    order = np.arange(len(labels))
+    rows = pd.DataFrame({"order": order, "group": order if groups is None else groups, "text": order})
+    return skill_of(rows, labels, order, predicted, labels.shape[1] if labels.ndim == 2 else labels.max() + 1)
+
+
+def test_a_weak_learner_passes_and_chance_does_not():
+    random, by_chance = np.random.default_rng(0), 0
+    for _ in range(50):
+        labels, guesses = random.choice(5, (2, 600), p=[0.5, 0.2, 0.1, 0.1, 0.1])
+        predicted = np.where(random.random(600) < 0.25, labels, guesses)
+        found, by_chance = skill(labels, predicted), by_chance + skill(labels, guesses).learned
+        assert found.learned
+        assert found.kappa == pytest.approx(cohen_kappa_score(labels, predicted))
+    assert by_chance <= 1
+
+
+def test_the_commonest_class_is_no_skill_and_a_rare_one_is():
+    labels = (np.arange(1000) % 100 == 0).astype(int)
+    assert (skill(labels, 0 * labels).learned, skill(labels, labels).learned) == (False, True)
+    sets = np.random.default_rng(0).random((300, 4)) < 0.2
+    assert (skill(sets, np.ones_like(sets)).learned, skill(sets, sets).learned) == (False, True)
+
+
+def test_luck_with_a_few_whole_documents_is_no_skill():
+    groups = np.arange(1000) // 100
+    assert not skill(groups % 2, np.where(groups < 7, groups % 2, 1 - groups % 2), groups).learned
+
+
+def test_labels_that_slipped_by_a_row_are_caught_though_they_come_in_runs():
+    right = np.repeat(np.random.default_rng(0).integers(4, size=200), 4)
+    found = skill(np.roll(right, 1), right)
+    assert (found.kappa > 0.5, found.learned, found.shift) == (True, False, 1)
+
+
+def evidence_of(tmp_path, texts, labels):
+    rows = [
+        Example(str(n), "", text, str(label), order=n)
+        for n, (text, label) in enumerate(zip(texts, labels, strict=True))
+    ]
+    dataset = Dataset(rows, sorted({row.label for row in rows}))
+    table, about = prepare("data", dataset, {}, DatasetEntry(), folds=2, seed=0)
+    files = {name: tmp_path / f"{name}.parquet" for name in ("corpus", "vectors", "votes", "disagreements")}
+    store.write_frame(files["corpus"], table, records.dump(about))
+    store.write_vectors(files["vectors"], np.ones((len(rows), 1)), {})
+    store.write_frame(files["votes"], votes_table(dataset, {}))
+    columns = ["id", "document", "text", "votes", "label", "adjudicated"]
+    store.write_frame(files["disagreements"], pd.DataFrame(columns=columns, dtype="str"))
+    return Evidence(
+        config=parse_config({}),
+        corpus_file=files["corpus"],
+        vectors_files=[files["vectors"]],
+        votes_files=[files["votes"]],
+        table_files=[files["disagreements"]],
+    )
+
+
+def texts_about(topics):
+    random = np.random.default_rng(1)
+    words = ["".join(letters) for letters in random.choice(list("abcdefghij"), (300, 6))]
+    return [" ".join([words[topic], *random.choice(words[50:], 5)]) for topic in topics]
+
+
+TOPICS = np.random.default_rng(0).integers(3, size=200)
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels", "cause"),
+    [
+        (texts_about(TOPICS), np.roll(TOPICS, 1), "line up"),
+        (["The same text."] * 190 + texts_about(range(10)), TOPICS, "190 of 200 rows hold one text"),
+        (texts_about(range(40)), np.arange(40) // 2, "a typical class has 2"),
+    ],
+)
+def test_no_label_is_doubted_and_the_cause_is_named(tmp_path, texts, labels, cause):
+    evidence = evidence_of(tmp_path, texts, labels)
+    search = suspects.analyse(evidence)
+    assert (search.findings.labels_judged, search.findings.suspects.disputed) == (False, 0)
+    assert search.tables["suspects"].score.max() < 0.5
+    records.write_record(tmp_path / "suspects.json", search.findings)
+    found = learning.analyse(replace(evidence, findings_files=[tmp_path / "suspects.json"])).findings.learning
+    assert (found.verdict, cause in found.cause) == ("nothing", True)
+    assert learning.answer(found).headline.startswith("Cannot tell")
+
+
+def test_only_a_better_model_learns(tmp_path):
+    evidence = evidence_of(tmp_path, texts_about(TOPICS), TOPICS)
+    rows = np.arange(200)
+    fits = [
+        Prediction("split", 0, 0, 0, 0, 0, rows, predicted, model)
+        for model, predicted in {"": 0 * rows, "words": evidence.truth}.items()
+    ]
+    learners = [Learner(name, name, "") for name in ("network", "words")]
+    found = learning.analyse(replace(evidence, fits=fits, learners=learners)).findings.learning
+    assert (found.verdict, found.learned_by) == ("only another model", ["words"])
+    assert "--model words" in learning.answer(found).detail
+
+
+def test_the_rows_of_a_misspelt_class_lead_the_suspects(tmp_path):
+    labels = np.array(["Facts", "Rule", "Order"], dtype=object)[TOPICS]
+    labels[np.flatnonzero(TOPICS == 0)[:2]], labels[np.flatnonzero(TOPICS == 1)[0]] = "Fcats", "Order"
+    result = suspects.analyse(evidence_of(tmp_path, texts_about(TOPICS), labels))
+    leading = result.tables["suspects"][["label", "suggested"]].head(3).values.tolist()
+    assert leading == [["Fcats", "Facts"], ["Fcats", "Facts"], ["Order", "Rule"]]
+    assert (result.findings.misspelt, result.findings.unlearned) == ({"Fcats": "Facts"}, [])
