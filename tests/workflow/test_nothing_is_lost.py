@@ -76,14 +76,14 @@ def test_a_report_that_another_replaces_stays_reachable(project, name):
 
 
 def test_the_trust_card_carries_what_changes_its_meaning(write, tmp_path):
-    rows = [row | {"a": "Rare" if n % 12 == 0 else "Common"} for n, row in enumerate(example_rows()[:330])]
+    rows = [row | {"a": "Rare" if row["label"] == "Rule" else "Common"} for row in example_rows()[:330]]
     rows = [
         {"document": row["document"], "text": row["text"] if n % 3 else "So ordered.", "a": row["a"]}
         | {"b": row["a"] if n % 10 else "Other"}
         for n, row in enumerate(rows)
     ]
     write("labels.csv", as_csv(rows))
-    corpuscope(*AUDIT[:-1], "split,leakage", "--label", "a,b", cwd=tmp_path)
+    corpuscope(*AUDIT[:-1], "split,leakage", "--model", "words", "--label", "a,b", cwd=tmp_path)
     facts = load_run(tmp_path / "results").summary["datasets"]["labels"]
     (card,) = (answer["detail"] for answer in facts["answers"] if answer["evidence"] == "trust")
     assert f"{facts['trust']['macro_f1']:.3f} ({facts['trust']['macro_low']:.3f} to" in card

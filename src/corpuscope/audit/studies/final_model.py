@@ -64,6 +64,10 @@ def report(found: FinalFindings, page: AuditPage) -> Part:
         "To label new files with it, run in this report's folder:",
         f"corpuscope predict {page.path()} FILE --out predicted.csv",
     )
+    if page.learning.all_failed:
+        blocks = text(
+            f"The saved model ({found.final_model}) learned nothing to rely on. Do not label new files with it."
+        )
     return Part(sections=[Section("models", compare.TITLE, blocks)])
 
 
