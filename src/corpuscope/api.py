@@ -17,6 +17,7 @@ from corpuscope.read.labelled.label_count import read_as_found
 from corpuscope.read.labelled.model import SHOWN, Choices, Example
 from corpuscope.read.records import read_record_files
 from corpuscope.read.source import SourceFile
+from corpuscope.storage.privacy import PRIVATE
 from corpuscope.write.csv_table import read_csv
 from corpuscope.write.outputs import FORMAT_VERSION
 
@@ -145,14 +146,18 @@ def run_audit(
     """
     from corpuscope.cli.auditing import QUICK, start_audit
     from corpuscope.config import DatasetEntry, parse_config
+    from corpuscope.plan.claim import claimed
     from corpuscope.write.editable import publish
 
     # `split` is a column of the data set, and as a mapping the settings of that study.
     own = [key for key, value in settings.items() if key in DatasetEntry.model_fields and not isinstance(value, dict)]
     entry = {key: settings.pop(key) for key in own}
     settings = {"out": Path(out)} | (QUICK if quick else {}) | settings
-    if isinstance(data, pd.DataFrame):
-        parse_config(settings | {"datasets": [name]})  # the name is about to become a path
-        data = Path(out) / publish(Path(out), Path(f"{name}.input.jsonl"), _as_file(data))
-    start_audit(name, entry | {"files": _paths(data)}, settings, cores)
-    return load_run(out)
+    if not isinstance(data, pd.DataFrame):
+        start_audit(name, entry | {"files": _paths(data)}, settings, cores)
+        return load_run(out)
+    parse_config(settings | {"datasets": [name]})  # the name is about to become a path
+    with claimed(Path(out), PRIVATE):  # nobody else could read the DataFrame
+        file = Path(out) / publish(Path(out), Path(f"{name}.input.jsonl"), _as_file(data), umask=PRIVATE)
+        start_audit(name, entry | {"files": [file]}, settings, cores)
+        return load_run(out)

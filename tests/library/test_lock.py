@@ -11,8 +11,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import pandas as pd
 import pytest
 
+from corpuscope import run_audit
 from corpuscope.cli.commands import checked_run
 from corpuscope.errors import InputError
 from corpuscope.plan.claim import LOCK, claimed
@@ -96,6 +98,12 @@ def test_a_second_command_changes_nothing_in_a_busy_folder(tmp_path, write):
     assert "2,exclude" not in copy.read_text()
     checked_run(settings | {"encoder": "lexical"})
     assert "2,exclude" in copy.read_text()
+
+
+def test_a_dataframe_is_not_saved_in_a_busy_folder(tmp_path):
+    with held_by_another(tmp_path / LOCK), pytest.raises(InputError, match="another run"):
+        run_audit(pd.DataFrame({"text": ["One."], "label": ["a"]}), out=tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == [LOCK]
 
 
 def test_a_claim_keeps_other_threads_out_and_leaves_no_empty_folder(tmp_path):

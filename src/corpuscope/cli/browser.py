@@ -3,13 +3,14 @@
 import html
 import os
 import re
-import stat
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+
+from corpuscope.storage.privacy import PRIVATE
 
 _TEXT_BROWSER = re.compile(r"(^|/)(www-browser|e?links2?|lynx|w3m|browsh)(\s|$)")
 
@@ -54,5 +55,5 @@ def _has_browser(environment: Mapping[str, str]) -> bool:
 def _keeps_secrets(folder: Path) -> bool:
     """Some file systems, such as a memory stick's, ignore permissions."""
     with suppress(OSError), NamedTemporaryFile(prefix=".page-", dir=folder) as probe:
-        return not Path(probe.name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+        return not Path(probe.name).stat().st_mode & PRIVATE
     return False

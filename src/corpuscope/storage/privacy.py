@@ -10,6 +10,7 @@ from pathlib import Path
 from corpuscope.storage.files import visible_files
 
 GROUP, OTHERS = stat.S_IRWXG, stat.S_IRWXO
+PRIVATE = GROUP | OTHERS
 _DERIVED_FROM_TEXTS = ("vectors", "written")
 _CACHE_PARTS = {*_DERIVED_FROM_TEXTS, "models", "code"}
 
@@ -28,7 +29,7 @@ def withheld(inputs: Iterable[Path], output: Path) -> int:
             needed = stat.S_IXOTH if stat.S_ISDIR(status.st_mode) else stat.S_IROTH
             by_group, by_others = status.st_mode & needed << 3, status.st_mode & needed
             if not (by_group and by_others):
-                mask |= OTHERS if by_group and status.st_gid == group else GROUP | OTHERS
+                mask |= OTHERS if by_group and status.st_gid == group else PRIVATE
     return mask
 
 

@@ -35,10 +35,10 @@ def free_place(out: Path, path: Path, content: bytes, inputs: Collection[Path] =
     return target
 
 
-def publish(out: Path, path: Path, content: bytes) -> Path:
+def publish(out: Path, path: Path, content: bytes, *, umask: int = 0) -> Path:
     """Returns where the file went, relative to `out`."""
     target, checksum = free_place(out, path, content), hash_bytes(content).hexdigest()
     if not (out / target).exists() or sha256(out / target) != checksum:
         seal(out, target, checksum)
-        write_bytes(out / target, content)
+        write_bytes(out / target, content, umask=umask)
     return target
