@@ -75,6 +75,9 @@ WITH_PMID = {
 WITHOUT = {
     "PsycNet": twice(PSYCNET),
     "CNKI table": twice(CNKI),
+    "CNKI, two kinds of source": table(CNKI, CNKI.values(), reversed(CNKI), reversed(CNKI.values())),
+    "CNKI's web page": "<html><body><table>"
+    + "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in (CNKI, CNKI.values(), CNKI.values())),
     "CNKI text": "".join(f"{tag}:  {value}\n" for tag, value in CNKI.items()) * 2,
     "RefWorks": "RT Journal Article\nA1 Reed, A;Sedge, B;\nT1 Otters in canals\nJF Canal Life\nYR 2021\nIS 3\nvo 12\n"
     "OP 45-52\nAB We saw\nthe otters.\nDO 10.5555/cl.7\n" * 2,
@@ -88,7 +91,7 @@ WITHOUT = {
 @pytest.mark.parametrize("source", [*WITH_PMID, *WITHOUT])
 def test_every_field_is_read(write, source):
     expected = WHOLE | (PMID if source in WITH_PMID else {"pmid": ""})
-    read = corpuscope.read_records(write("export", (WITH_PMID | WITHOUT)[source]))
+    read = corpuscope.read_records(write("export.xls", (WITH_PMID | WITHOUT)[source]))
     assert read[list(expected)].to_dict("records") == [expected] * 2
     assert read.attrs["notes"] == []
 

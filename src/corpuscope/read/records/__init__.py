@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpuscope.errors import InputError
 from corpuscope.read.limits import MAX_FIELD_CHARACTERS, MAX_ROWS
-from corpuscope.read.records import asreview_project, bibtex, by_row, tabular, tagged, xml_records
+from corpuscope.read.records import asreview_project, bibtex, by_row, html_table, tabular, tagged, xml_records
 from corpuscope.read.records.model import RecordFile
 from corpuscope.read.records.overlooked import fill_overlooked
 from corpuscope.read.source import Skipped, SourceFile, open_all
@@ -38,6 +38,8 @@ def _read(source: SourceFile, sheet: str | None = None) -> RecordFile:
             return asreview_project.read(source, _read)
         return tabular.read(source, sheet)
     head = source.head
+    if html_table.recognise(source):
+        return tabular.read(source, sheet)
     refuse_web_page(source.name, head)
     if xml_records.recognise(head):
         file = xml_records.read(source)

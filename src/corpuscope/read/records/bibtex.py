@@ -40,7 +40,7 @@ _COMMENTED = re.compile(r"""^[ \t]*%(?:.*@\w+\s*[{(]|[% \t]*[\w-]+ *= *(?:[{"]|\
 
 def recognise(text: str) -> int | None:
     """Where the first entry opens."""
-    found = _OPENING.search(text)
+    found = _OPENING.search(text[:20_000])
     return found.start() if found else None
 
 

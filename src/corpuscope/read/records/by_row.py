@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from corpuscope.errors import InputError
+from corpuscope.read.limits import MAX_FIELD_CHARACTERS
 from corpuscope.read.records.columns import find_columns
 from corpuscope.read.records.counting import refuse_too_many
 from corpuscope.read.records.model import Fields, RecordFile, make_record
@@ -33,6 +34,7 @@ def separator_of(head: str) -> str | None:
 
 def read_text(source: SourceFile, separator: str) -> RecordFile:
     refuse_too_many(source, _TITLE_ROW)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_CHARACTERS + 1))
     rows = csv.reader(io.StringIO(source.text), delimiter=separator, strict=True)
     try:
         return read(source.name, source.encoding, ((f"line {rows.line_num}", cells) for cells in rows))

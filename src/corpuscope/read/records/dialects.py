@@ -79,19 +79,19 @@ OVID = Dialect(
 ERIC = Dialect(
     "ERIC",
     re.compile(r"^OWN - ERIC", re.M),
-    re.compile(r"([A-Z]{2,4}) {0,3}-(?: (.*)|)$"),
+    re.compile(r"([A-Z]{2,4})\s{0,3}[-–—](?:\s(.*)|)$"),
     "OWN",
     None,
     {**MEDLINE.names, **names_of(id="OID", link="LID")},
 )
 REFWORKS = Dialect(
     "RefWorks tagged",
-    re.compile(r"^RT \w.*\n+[A-Z][A-Z0-9] ", re.M),
-    re.compile(r"([A-Z][A-Z0-9]|vo|U1\d|PMC?ID)(?: (.*)|)$"),
+    re.compile(r"^RT\s\w.*\n+[A-Z][A-Z0-9]\s", re.M),
+    re.compile(r"([A-Z][A-Z0-9]|vo|U1\d|PMC?ID)(?:\s(.*)|)$"),
     "RT",
     None,
     names_of(id="ID", title="T1", abstract="AB", authors="A1", year="YR FD", journal="JF JO T2", volume="VO vo")
-    | names_of(issue="IS", pages="SP OP", last_page="OP", doi="DO", pmid="PMID", database="DB DS", accession="AN")
+    | names_of(issue="IS", pages="SP OP", last_page="OP EP", doi="DO", pmid="PMID", database="DB DS", accession="AN")
     | names_of(note="NO", link="UL LK"),
     joins_authors=True,
 )

@@ -19,7 +19,7 @@ _NO_ABSTRACT = re.compile(
 )
 _NOTICE = re.compile(r"(Copyright of |Copyright ©|©)", re.I)
 # Publish or Perish writes 0 for nothing, and Ovid gives NLM's code for the journal as the issue.
-_NO_NUMBER = re.compile(r"(?i)n/?a|nan|null|no pagination.*|0+(-+0+)?")
+_NO_NUMBER = re.compile(r"(?i)n/?a|nan|null|no pagination.*|prepublish|0+(-+0+)?")
 _JOURNAL_CODE = re.compile(r"(?i)(\w{2,3}, ?)?(\d{7,9}[a-z]?|\d{5,6}r)(, ?\w{2,3})?")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|\d{4}\b|$)")
 

@@ -44,7 +44,7 @@ def _in_order(index: Any, where: str) -> Any:
         if not isinstance(index, dict | list):
             return index
         words = dict(index).get("InvertedIndex", dict(index))
-        return " ".join(word for _, word in sorted((at, word) for word in words for at in words[word] or ()))
+        return " ".join(word for _, word in sorted((int(at), word) for word in words for at in words[word] or ()))
     except (ValueError, SyntaxError, TypeError):
         raise InputError(f"{where}: `{_INDEX}` is malformed or cut short. Export it again, as JSON.") from None
 

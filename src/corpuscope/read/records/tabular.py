@@ -1,23 +1,30 @@
 """Records from CSV, TSV, workbooks and JSON."""
 
+from dataclasses import replace
+
 from corpuscope.errors import InputError, listing
-from corpuscope.read.records import by_row, csl, nested
+from corpuscope.read.records import by_row, csl, html_table, nested
 from corpuscope.read.records.authors import split_authors, unglued
 from corpuscope.read.records.columns import HEADER_NAMES, find_columns
 from corpuscope.read.records.model import RecordFile, make_record
 from corpuscope.read.source import Skipped, SourceFile
-from corpuscope.read.tables import read_table, workbook
-from corpuscope.read.tables.table import cell_text
+from corpuscope.read.tables import is_binary_table, read_table, workbook
+from corpuscope.read.tables.table import Table, cell_text, column_key
 
 
 def read(source: SourceFile, sheet: str | None = None) -> RecordFile:
     if source.content.startswith(workbook.SIGNATURES):
         grids = workbook.read_grids(source, sheet)
-        if len(grids) == 1 and by_row.recognise(cells[0] for grid in grids.values() for _, cells in grid[:200]):
-            return by_row.read(source.name, "", *grids.values())
-        table = workbook.table_in(source, grids, HEADER_NAMES)
+    elif not is_binary_table(source) and html_table.recognise(source):
+        grids = {"": grid} if (grid := html_table.read_grid(source)) else {}
     else:
-        table = read_table(source, HEADER_NAMES)
+        return _records(source, read_table(source, HEADER_NAMES))
+    if len(grids) == 1 and by_row.recognise(cells[0] for grid in grids.values() for _, cells in grid[:200]):
+        return by_row.read(source.name, "", *grids.values())
+    return _records(source, workbook.table_in(source, grids, HEADER_NAMES))
+
+
+def _records(source: SourceFile, table: Table) -> RecordFile:
     if csl.recognise(table):
         table = csl.flatten(table)
     table = nested.flatten(table)
@@ -30,10 +37,15 @@ def read(source: SourceFile, sheet: str | None = None) -> RecordFile:
     is_springer = len(table.named({"itemtitle", "itemdoi"})) == 2
     split = (lambda cell: split_authors(unglued(cell))) if is_springer else split_authors
     file = RecordFile(source.name, table.format, table.encoding, [], table.skipped, table.notes)
+    headings = table.columns
     for place, cells in table.rows:
-        fields = [(column, _text(cells.get(column))) for column in table.columns]
-        record = make_record(place, fields, names, split)
-        if record.title or record.abstract or record.doi or record.pmid or record.authors or record.journal:
+        values = [_text(cells.get(column)) for column in table.columns]
+        record = make_record(place, list(zip(headings, values, strict=True)), names, split)
+        if len(record.title) < 40 and len({column_key(value[:40]) for value in values} & HEADER_NAMES) > 2:
+            # Exports that were pasted under each other may order their columns differently.
+            headings, names = values, find_columns(replace(table, columns=values))
+            file.skipped.append(Skipped(source.name, place, "a further header"))
+        elif record.title or record.abstract or record.doi or record.pmid or record.authors or record.journal:
             file.records.append(record)
         else:
             file.skipped.append(Skipped(source.name, place, "no title, abstract, author, journal or identifier"))

@@ -15,8 +15,9 @@ from corpuscope.read.records.model import Fields, RecordFile, make_record
 from corpuscope.read.source import SourceFile
 from corpuscope.read.tables.table import field_too_long
 
-# Web of Science leaves out the line end before the accession number.
-_JOINED_LINE = re.compile(r"(?<=\S) *(?=AN  - [A-Z]+:\S+\s*$)")
+# Web of Science's RIS lacks some line ends, such as the one before the accession number.
+_FROM_WEB_OF_SCIENCE = re.compile(r"AN  - [A-Z]+:\w")
+_JOINED_TAG = re.compile(r"(?<=\S)(?=(?:AN|AD|C3|WE|FU|FX|PU|PI|PA|SN|J9|JI|N1|DO|VL|IS|SP|EP|DA|PY|KW|LA|ER)  - )")
 
 
 def recognise(text: str) -> tuple[int, Dialect] | None:
@@ -44,10 +45,11 @@ def _at_semicolons(line: str) -> list[str]:
 
 def _lines(source: SourceFile, dialect: Dialect) -> Iterator[tuple[int, str | None, str]]:
     """Each line's number, its tag if it has one, and its value."""
+    joins_lines = dialect is RIS and _FROM_WEB_OF_SCIENCE.search(source.text)
     for number, whole in enumerate(source.text.split("\n"), start=1):
         if len(whole) > 2 * MAX_FIELD_CHARACTERS:
             raise field_too_long(source.name, f"line {number}")
-        for line in _JOINED_LINE.split(whole) if dialect is RIS and "AN  - " in whole else [whole]:
+        for line in _JOINED_TAG.split(whole) if joins_lines and whole.count("  - ") > 1 else [whole]:
             match = dialect.line.match(line.strip() if dialect is RIS else line.rstrip())
             yield (number, match[1], (match[2] or "").strip()) if match else (number, None, line.strip())
 
