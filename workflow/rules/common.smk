@@ -65,6 +65,8 @@ def claim_output_folder(checked: Config) -> None:
     """Hold it until Snakemake ends, and take in the page's logs. A dry run leaves a busy folder as it is."""
     umask, holding = umask_for(checked), ExitStack()
     os.umask(os.umask(0o777) | umask)  # jobs inherit it, also on a cluster
+    with suppress(OSError):  # Snakemake has begun its log already, and errors quote the inputs
+        os.chmod(".snakemake/log", os.stat(".snakemake/log").st_mode & ~umask)
     atexit.register(holding.close)
     if not workflow.output_settings.dryrun:
         holding.enter_context(claimed(checked.out))

@@ -11,6 +11,7 @@ from corpuscope.plan.catalogue import Entry, Item
 from corpuscope.plan.folder import WORK, mark_as_used
 from corpuscope.read.page_log import FOLDER, whole_lines
 from corpuscope.storage.files import write_bytes
+from corpuscope.storage.privacy import withheld
 
 
 def logs_in(folder: Path, kind: str) -> list[Path]:
@@ -29,7 +30,7 @@ def copy_logs(config: Config) -> None:
                 outdated.unlink()
             for copy, content in copies.items():
                 if not copy.exists() or copy.read_bytes() != content:
-                    write_bytes(copy, content)
+                    write_bytes(copy, content, umask=withheld([config.out / name / FOLDER / copy.name], copy))
                     mark_as_used(config.out)
 
 
