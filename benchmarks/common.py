@@ -65,7 +65,7 @@ def load_corpus(name: str, seed: int = 0) -> tuple[pd.DataFrame, Corpus]:
     if name in READERS:
         dataset = READERS[name]([SHARED / "mirror" / source.mirror_path for source in pinned(name)])
     else:
-        dataset = read_labelled(list((SHARED / "labelled").glob(f"{name}.*")), Choices())
+        dataset = read_labelled(list((SHARED / "labelled").glob(f"{name}.*")), Choices(multi_label=False))
     table = corpus_table(name, dataset, {}, folds=5, seed=seed)
     arrays = (table[column].to_numpy() for column in ("label", "group", "fold"))
     return table, Corpus(*arrays, len(dataset.classes), minilm(table.text))

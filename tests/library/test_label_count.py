@@ -12,6 +12,7 @@ from corpuscope.config import DatasetEntry
 from corpuscope.plan.saved_config import anchored, config_text
 from corpuscope.read.labelled.declared import read_declared
 from corpuscope.write.editable import publish
+from corpuscope.write.own_rows import corrected_rows
 
 BOTH_FLAGS = "--multi-label.*--single-label"
 
@@ -124,6 +125,16 @@ def test_a_coded_passage_is_one_text(header, multi_label):
     data = pd.DataFrame(CODED, columns=header).assign(Comment=["", "Ask again.", "", ""])
     read = read_dataset(data, multi_label=multi_label)
     assert list(zip(read.document, read.label, strict=True)) == [("d1", "cold; loss"), ("d1", "wet"), ("d2", "wet")]
+
+
+@pytest.mark.parametrize("corrected", ["wet", "cold; wet", "none"])
+def test_corrected_passages_read_back(write, corrected):
+    rows = [*CODED, ("d2", "Frost came.", "loss")]
+    file = write("a.csv", pd.DataFrame(rows, columns=["document", "content", "tag"]).to_csv(index=False))
+    fixes = write("fixes.csv", f"document,text,label,corrected\nd1,Frost came.,cold; loss,{corrected}\n")
+    entry = DatasetEntry(files=file, corrections=fixes, multi_label=True)
+    dataset, corrections, _ = read_declared(entry, keep_cells=True)
+    assert labels_of(corrected_rows(dataset, corrections)) == [corrected, "wet", "loss; wet"]
 
 
 @pytest.mark.parametrize("column", ["id"])

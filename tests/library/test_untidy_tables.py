@@ -47,6 +47,28 @@ def test_quoted_prose_with_line_breaks_is_ordinary(write, header):
     assert (read.text.tolist(), read.attrs["notes"]) == ([text.strip('"') for text in texts], [])
 
 
+def test_a_row_broken_by_a_line_end_is_refused_and_rows_without_a_label_are_not(write):
+    start = "document,text,label\nd,One.,A\nd,Two\n"
+    with pytest.raises(InputError, match="line 3: this row goes on"):
+        read_dataset(write("a.csv", start + "halves.,A\n"))
+    assert read_dataset(write("b.csv", start + "d,Three\n")).label.tolist() == ["A", "", ""]
+
+
+def test_rows_on_a_second_sheet_are_refused_and_a_codebook_is_not(write):
+    def book(second):
+        content = io.BytesIO()
+        with xlsxwriter.Workbook(content) as workbook:
+            for rows in ([("text", "label"), ("a", "A"), ("b", "B")], second):
+                sheet = workbook.add_worksheet()
+                for number, cells in enumerate(rows):
+                    sheet.write_row(number, 0, cells)
+        return write("a.xlsx", content.getvalue())
+
+    with pytest.raises(InputError, match="'Sheet2' holds rows like"):
+        read_dataset(book([("c", "A"), ("d", "B"), ("e", "A")]))
+    assert len(read_dataset(book([("Apples", "A"), ("Beans", "B")]))) == 2
+
+
 def test_a_form_feed_is_ascii(write):
     read = read_dataset(write("a.csv", "text,label\nOne page\fand the next.,A\n"))
     assert (read.text[0], read.attrs["notes"]) == ("One page\fand the next.", [])

@@ -46,19 +46,23 @@ def corrected_rows(dataset: Dataset, corrections: Mapping[Example, str]) -> pd.D
     written = [pair for pair in dataset.written if pair[1] < dataset.rows_in_files or pair[1] in dataset.admitted]
     cells = {cell_text(row.cells.get(row.label_columns[0])) for row, _ in written if row.label_columns}
     usual, mark = written[0][0].label_columns, separator(cells - {NO_LABEL}) or "#"
+    has_row_per_label = any(row.continues for row, _ in written)
     changed, original, final = [], [], []
     for source, order in written:
         row, columns = rows.get(order), source.label_columns or usual
         before = "" if row is None or order in dataset.admitted else row.label
         after = corrections.get(row, before) if row else ""
+        if after != before and source.continues:  # the passage's first row takes the whole correction
+            continue
         new, labels = dict[str, Any](), dataset.sets.get(after, (after,))
         if after != before and source.zero_one:
             new = {column: int(column in labels) for column in columns}
         elif after != before and len(columns) == 1:
-            is_list = isinstance(parsed(source.cells.get(columns[0])), list)
+            is_list = has_row_per_label or isinstance(parsed(source.cells.get(columns[0])), list)
             new = {columns[0]: list(labels) if is_list else mark.join(labels) or NO_LABEL}
         changed.append(source.cells | new)
-        original.append(_as_text(source.cells.get(columns[0])) if len(columns) == 1 else before)
+        is_in_one_cell = len(columns) == 1 and not has_row_per_label
+        original.append(_as_text(source.cells.get(columns[0])) if is_in_one_cell else before)
         final.append(after)
     in_columns = len(usual) > 1 and not written[0][0].zero_one
     return with_columns(_frame(changed), ({"label": final} if in_columns else {}) | {"original_label": original})

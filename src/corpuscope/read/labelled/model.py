@@ -62,6 +62,7 @@ class Written(NamedTuple):
     cells: dict[str, Any]
     label_columns: list[str]
     zero_one: bool = False  # whether there is a column for each label
+    continues: bool = False  # whether it only adds a label to the passage of an earlier row
 
 
 class Vote(NamedTuple):

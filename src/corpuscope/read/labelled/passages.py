@@ -64,14 +64,15 @@ def with_codes_together(annotations: list[Annotation], passages: list[Passage]) 
     for passage in passages:
         items = frozenset(item for a in passage for item in joined.get(a.item, [a.item]))
         joined |= dict.fromkeys(items, items)
-    codes, first, together = defaultdict(list), {}, []
+    codes = defaultdict[tuple[object, str], list[str]](list)
+    first = dict[object, tuple[object, ...]]()
     for a in (a for a in annotations if a.item in joined):
         codes[joined[a.item], a.annotator] += a.labels
         first.setdefault(joined[a.item], a.item)
-    for a in annotations:
-        if a.item in joined:
-            own = tuple(dict.fromkeys(codes.pop((joined[a.item], a.annotator), ())))
-            together.append(a._replace(item=first[joined[a.item]], labels=own))
-        else:
-            together.append(a)
-    return together
+
+    def together(a: Annotation) -> Annotation:
+        own = codes.pop((joined[a.item], a.annotator), None)
+        written = a.written._replace(continues=True) if a.written and own is None else a.written
+        return a._replace(item=first[joined[a.item]], labels=tuple(dict.fromkeys(own or ())), written=written)
+
+    return [together(a) if a.item in joined else a for a in annotations]

@@ -119,6 +119,7 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
     table.columns = _unique(header)
     table.skipped += [Skipped(table.name, place, "above the header") for place, _ in top[:position]]
     width, needed, short = len(header), fields_needed(header), []
+    previous: tuple[str, list[str]] = ("", header)
     for place, cells in chain(top[position + 1 :], rows):
         if any(cells[width:]):
             raise InputError(
@@ -130,6 +131,8 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
             continue
         if len(cells) < needed:
             short.append(place)
+            _refuse_if_broken_in_two(table, previous, cells, width)
+        previous = place, cells
         table.add(place, dict(zip(table.columns, cells + [""] * width, strict=False)))
     if len(table.rows) > 1 and _is_total(table.rows[-1].cells.values()):
         place = table.rows.pop().place
@@ -144,6 +147,15 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
     blank = {name for name, cell in zip(table.columns, header, strict=True) if not cell}
     table.columns = [c for c in table.columns if c not in blank or any(row.cells[c] for row in table.rows)]
     return table
+
+
+def _refuse_if_broken_in_two(table: Table, previous: tuple[str, list[str]], cells: list[str], width: int) -> None:
+    """A line break in a text without quotes leaves two short rows, and the second ends as whole rows do."""
+    place, start = previous
+    if len(start) + len(cells) != width + 1 or len(cells) == 1:
+        return
+    if cells[-1] and any(row.cells[table.columns[-1]] == cells[-1] for row in table.rows[-200:]):
+        raise InputError(f"{table.name}, {place}: this row goes on in the next line. Put quotes around its text.")
 
 
 def fields_needed(header: Sequence[str]) -> int:

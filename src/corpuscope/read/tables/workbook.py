@@ -14,7 +14,25 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read(source: SourceFile, known: Collection[str], sheet: str | None) -> Table:
-    return table_in(source, read_grids(source, sheet), known)
+    grids = read_grids(source, sheet)
+    chosen = _choose(source.name, grids, known)
+    for name in (name for name in grids if name != chosen and _continues(grids[name], grids[chosen])):
+        raise InputError(
+            f"{source.name}: the sheet {quoted(name)} holds rows like those of {quoted(chosen)}, but no header. "
+            "Move them into one sheet, or choose one with --sheet."
+        )
+    return table_in(source, grids, known)
+
+
+def _continues(grid: list[tuple[str, list[str]]], table: list[tuple[str, list[str]]]) -> bool:
+    """Whether it is as wide as the table, and repeats its classes in the same column. A codebook lists each once."""
+    if not 1 < len(grid[0][1]) == len(table[0][1]):
+        return False
+    own, theirs = (zip(*(cells for _, cells in rows), strict=True) for rows in (grid, table))
+    return any(
+        all(cells) and len(set(cells)) < len(cells) and set(cells) <= set(known)
+        for cells, known in zip(own, theirs, strict=True)
+    )
 
 
 def table_in(source: SourceFile, grids: dict[str, list[tuple[str, list[str]]]], known: Collection[str]) -> Table:
