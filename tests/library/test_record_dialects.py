@@ -11,6 +11,7 @@ import corpuscope
 from corpuscope import InputError
 from corpuscope.read.records import bibtex, counting, read_record_files, tagged, xml_records
 from corpuscope.read.records.identifiers import find_accession
+from corpuscope.screening.duplicates import find_duplicates
 
 WHOLE = {"title": "Otters in canals", "abstract": "We saw the otters.", "authors": "Reed, A; Sedge, B", "year": "2021"}
 WHOLE |= {"journal": "Canal Life", "volume": "12", "issue": "3", "pages": "45-52", "doi": "10.5555/cl.7"}
@@ -128,6 +129,17 @@ def test_placeholders_and_journal_codes_are_no_place_in_print(write):
 def test_an_accession_number_counts_where_its_form_names_the_database(write):
     assert find_accession(ris(write, "WE  - Index (SSCI)AN  - WOS:000123456700001").fields) == "WOS:000123456700001"
     assert find_accession(ris(write, "AN  - 17").fields) == ""
+
+
+def test_one_accession_number_is_one_paper(write):
+    entries = [
+        ("Otters under bridges", 2023, 1),
+        ("Bridges and the otters beneath: a count", 2021, 1),
+        ("Voles", 2021, 2),
+    ]
+    text = "".join(f"TY  - JOUR\nTI  - {t}\nPY  - {y}\nAN  - WOS:00012345670000{n}\nER  - \n" for t, y, n in entries)
+    (file,) = read_record_files([write("a.ris", text)])
+    assert find_duplicates(file.records) == [[(0, "same accession number"), (1, "same accession number")]]
 
 
 def test_bibtex_macros_comments_and_cross_references(write):

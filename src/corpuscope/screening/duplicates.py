@@ -16,6 +16,7 @@ CHECKED_MEMBERS = 20  # of each group, for a conflict that forbids joining two
 KEYS: dict[str, Callable[[Fingerprint], tuple[str, ...]]] = {
     "doi": lambda mark: (mark.doi,),
     "pmid": lambda mark: (mark.pmid,),
+    "accession": lambda mark: (mark.accession,),
     "title": lambda mark: (mark.title,),
     "title and author": lambda mark: (mark.title, _author(mark)),
     "title start": lambda mark: (mark.title[:30] if len(mark.title) >= 30 else "",),

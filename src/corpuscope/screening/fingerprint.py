@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from corpuscope.read.records.identifiers import find_accession
 from corpuscope.read.records.model import Record
 from corpuscope.screening.wording import NUMERALS, Wording
 
@@ -46,6 +47,7 @@ class Fingerprint:
     last_page: str
     doi: str
     pmid: str
+    accession: str = field(compare=False)  # each database has its own, so only agreement says anything
     spans_pages: bool
     wording: Wording = field(compare=False, repr=False)
 
@@ -101,6 +103,7 @@ def fingerprint(record: Record) -> Fingerprint:
         last_page=_last_page(record.pages),
         doi=record.doi,
         pmid=record.pmid,
+        accession=find_accession(record.fields),
         spans_pages=bool(_last_page(record.pages, fewest=2)),
         wording=Wording(record, unmarked, abstract),
     )

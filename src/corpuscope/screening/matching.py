@@ -49,7 +49,7 @@ def conflict(a: Fingerprint, b: Fingerprint) -> bool:
     own_a, own_b = set(a.numbers) - set(b.numbers), set(b.numbers) - set(a.numbers)
     if own_a and own_b and a.title != b.title:  # part I and part II
         return True
-    identifiers = (_agree(a.doi, b.doi), _agree(a.pmid, b.pmid))
+    identifiers = (_agree(a.doi, b.doi), _agree(a.pmid, b.pmid), max(0, _agree(a.accession, b.accession)))
     if any(identifiers):
         return 1 not in identifiers
     if other_trials(a.wording, b.wording):
@@ -89,6 +89,8 @@ def _worth_comparing(a: Fingerprint, b: Fingerprint) -> bool:
     """A quick test that nearly all pairs in a block fail."""
     if not (a.title and b.title) or (a.doi and a.doi == b.doi) or (a.pmid and a.pmid == b.pmid):
         return True
+    if a.accession and a.accession == b.accession:
+        return True
     if a.last_page and a.last_page == b.last_page and a.page == b.page:
         return True
     short, long = (a.title, b.title) if len(a.title) < len(b.title) else (b.title, a.title)
@@ -117,13 +119,14 @@ def _like_titles(a: Fingerprint, b: Fingerprint) -> bool:
 def _by_identifier(a: Fingerprint, b: Fingerprint) -> str | None:
     """An identifier needs support: conference abstracts share the DOI of their supplement."""
     pmid, doi = _agree(a.pmid, b.pmid) == 1, _agree(a.doi, b.doi) == 1
-    if not (pmid or doi):
+    accession = _agree(a.accession, b.accession) == 1
+    if not (pmid or doi or accession):
         return None
     authors = _same_authors(a.surnames, b.surnames)
     same_abstract = len(a.abstract) > 100 and fuzz.ratio(a.abstract, b.abstract) >= 90
     if not (a.title and b.title) or _like_titles(a, b) or same_abstract or (pmid and authors >= 0):
-        return "same PubMed id" if pmid else "same DOI"
-    return None
+        return "same PubMed id" if pmid else "same DOI" if doi else "same accession number"
+    return "same accession number" if accession else None
 
 
 def _by_place_in_print(a: Fingerprint, b: Fingerprint) -> str | None:

@@ -33,7 +33,9 @@ _BARE = {
 _ACCESSION = re.compile(
     r"(?:WOS|ISI):(?P<wos>\w{15})|2-s2\.0-\d{8,}|L\d{8,10}|CN-\d{8}|pub\.\d{10}|E[JD]\d{6,7}|\d{4}-\d{5}-\d{3}"
 )
-_ACCESSION_FIELDS = re.compile(r"(?i)AN|UT\b.*|U2|%M|[EO]?ID|PUI|accession.*|unique-id|(central|publication) id")
+_ACCESSION_FIELDS = re.compile(
+    r"(?i)(source:)?(AN|UT\b.*|U2|%M|[EO]?ID|PUI|accession.*|unique-id|(central|publication) id)"
+)
 
 
 def find_accession(fields: Iterable[tuple[str, str]]) -> str:
