@@ -10,7 +10,7 @@ _BY_BYTES = {
     rb"7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "an archive other than zip or gzip",
     rb"(?s:.{257})ustar *\0": "a tar archive",
     rb"SQLite format 3": "a database, such as an EndNote or Zotero library,",
-    rb"ARROW1|FEA1|\xff\xff\xff\xff": "an Arrow or Feather file",
+    rb"FEA1": "a Feather file of version 1",
     rb"\x80[\x02-\x05][\x95c}\]]": "a Python pickle",
     rb"\$FL[23]@|<stata_dta>|RDX[23]\n|X\n\0\0\0": "a data file of SPSS, Stata or R",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",

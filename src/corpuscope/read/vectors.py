@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,17 +21,22 @@ from corpuscope.read.tables.table import Table, cell_text, column_key
 
 LAYOUT = "Give an `id` column with one list of numbers or one column for each number, or an .npz of `id` and `vectors`."
 MAX_WIDTH = 16_384
+NEARLY_ALL, MIN_ROWS_TO_JUDGE = 0.95, 20
 # A data file with embeddings added may hold other numbers, of which a label would give the answers away.
 NOT_VALUES = {name for tiers in USUAL_NAMES.values() for tier in tiers for name in tier} - {"y"}
 NOT_VALUES |= {"fold", "split", "column1", "unnamed0", "index", "indexlevel0"}
 
 _NUMBER_LIKE = re.compile(r"[\W\deE]*\d\W*")
 
-Keyed = tuple[pd.DataFrame, np.ndarray]
+Keyed = tuple[pd.DataFrame, np.ndarray, list[str]]  # the keys, the values, and their columns if each has its own
 
 
 def read_vectors(files: Sequence[Path], rows: pd.DataFrame, rows_in_files: int) -> np.ndarray:
-    """(rows, width). `rows` has `id`, `document` and `order`; a bare .npy file follows that order."""
+    """(rows, width). `rows` has `id`, `document` and `order`; a bare .npy file follows that order.
+
+    If it has `label` too, a column that gives the labels away is refused.
+    """
+    columns: list[str] = []
     name = ", ".join(file.name for file in files)
     if rows.empty:
         return np.empty((0, 1), np.float32)
@@ -42,7 +48,8 @@ def read_vectors(files: Sequence[Path], rows: pd.DataFrame, rows_in_files: int) 
                     f"{name}: {len(values):,} vectors for {max(rows_in_files, found.max() + 1):,} rows. {LAYOUT}"
                 )
         else:
-            keys, parts = zip(*map(_read, files), strict=True)
+            keys, parts, names = zip(*map(_read, files), strict=True)
+            columns = names[0]
             values, found = _joined(parts), find_rows(name, pd.concat(keys, ignore_index=True), rows)
         vectors = np.asarray(values[found], dtype=np.float32)
     except (ValueError, TypeError, KeyError, StopIteration, EOFError, pa.ArrowException, zipfile.BadZipFile):
@@ -53,7 +60,32 @@ def read_vectors(files: Sequence[Path], rows: pd.DataFrame, rows_in_files: int) 
         raise InputError(
             f"{name}: the vector of row {quoted(broken.iloc[0])} has a value that is no finite number. Mend it."
         )
+    if column := _foreign_column(columns, vectors, rows.get("label")):
+        raise InputError(
+            f"{name}: the column {quoted(column)} holds whole numbers that look like labels or ids, and would give "
+            "the answers away. Remove it. If it is a feature, give each vector as one list."
+        )
     return vectors
+
+
+def _foreign_column(columns: list[str], vectors: np.ndarray, labels: pd.Series | None) -> str | None:
+    """A column of whole numbers that stands outside a series such as `dim_0`, `dim_1`, or follows the labels."""
+    stems = [re.sub(r"\d+", "#", column) for column in columns]
+    series = {stem for stem, count in Counter(stems).items() if "#" in stem and 2 * count > len(stems)}
+    for column, stem, values in zip(columns, stems, vectors.T, strict=False):
+        if (values[:100] % 1).any() or (values % 1).any() or values.min() == values.max():
+            continue
+        if (series and stem not in series) or (labels is not None and _follows(values, labels.to_numpy())):
+            return column
+    return None
+
+
+def _follows(values: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether each class has a number of its own, on nearly all of its rows."""
+    pairs = pd.DataFrame({"value": values, "label": labels}).value_counts()
+    usual = pairs.groupby("label").head(1)
+    is_one_to_one = usual.index.get_level_values("value").is_unique and len(usual) > 1
+    return bool(is_one_to_one and usual.sum() >= NEARLY_ALL * pairs.sum() and pairs.sum() >= MIN_ROWS_TO_JUDGE)
 
 
 def _joined(parts: Sequence[np.ndarray]) -> np.ndarray:
@@ -77,7 +109,7 @@ def _from_arrays(file: Path) -> Keyed:
         arrays = {name.removesuffix("s"): archive[name] for name in archive}
     id, document = key_columns(file.name, list(arrays))
     values = next(array for array in arrays.values() if array.ndim == 2 and len(array) == len(arrays[id]))
-    return _keys(arrays[id].tolist(), arrays[document].tolist() if document else None), values
+    return _keys(arrays[id].tolist(), arrays[document].tolist() if document else None), values, []
 
 
 def _from_parquet(file: Path) -> Keyed:
@@ -94,7 +126,11 @@ def _from_parquet(file: Path) -> Keyed:
         values = values if start else np.empty((parquet.metadata.num_rows, block.shape[1]), np.float32)
         values[start : start + len(block)], start = block, start + len(block)
     keys = parquet.read([id, *filter(None, [document])])
-    return _keys(keys[id].to_pylist(), keys[document].to_pylist() if document else None), values
+    return (
+        _keys(keys[id].to_pylist(), keys[document].to_pylist() if document else None),
+        values,
+        [] if lists else columns,
+    )
 
 
 def _from_table(file: Path) -> Keyed:
@@ -106,7 +142,11 @@ def _from_table(file: Path) -> Keyed:
     else:
         columns = [column for column in columns if _holds_numbers(table, column)]
         values = [[number(cells.get(column)) for column in columns] for _, cells in table.rows]
-    return _keys(texts_of(table, id), texts_of(table, document)), np.array(values, dtype=np.float32)
+    return (
+        _keys(texts_of(table, id), texts_of(table, document)),
+        np.array(values, dtype=np.float32),
+        [] if lists else columns,
+    )
 
 
 def _holds_numbers(table: Table, column: str) -> bool:

@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from corpuscope.errors import InputError
-from corpuscope.read.labelled import folder, tabular
+from corpuscope.read.labelled import tabular
 from corpuscope.read.labelled.annotators import lined_up
-from corpuscope.read.labelled.columns import NO_COLUMN
 from corpuscope.read.labelled.consolidate import consolidate
 from corpuscope.read.labelled.model import POOL, Choices, Dataset, FileReading
+from corpuscope.read.labelled.opening import readings_of
 from corpuscope.read.labelled.sides import BY_FILE, NO_SPLIT, TRAIN, side_of
-from corpuscope.read.source import Skipped, SourceFile, open_all
+from corpuscope.read.source import SourceFile
 
 
 def read_labelled(
@@ -55,39 +55,9 @@ def _on_named_sides(readings: list[FileReading], choices: Choices) -> list[FileR
 
 
 def _read(paths: Sequence[Path], choices: Choices, *, labelled: bool, numbered_alone: bool = True) -> list[FileReading]:
-    folders = [path for path in paths if path.is_dir()]
-    readings: list[FileReading] = []
-    tables: list[SourceFile] = []
-    skipped: list[Skipped] = []
-    for path in folders:
-        prefix = f"{path.name}/" if len(folders) > 1 or (labelled and not numbered_alone) else ""
-        documents, others = folder.open_folder(path, prefix, choices.encoding)
-        skipped += others
-        if documents[0].bare_name.suffix.lower() in folder.JSON_SUFFIXES:
-            tables += documents
-        else:
-            readings.append(_documents(path.name, documents, choices))
-    sources = open_all([path for path in paths if not path.is_dir()], choices.encoding)
-    all_text = all(source.bare_name.suffix == ".txt" for source in sources)
-    if not choices.text and all_text and any(map(folder.is_headerless_document, sources)):
-        readings.append(_documents(f"{len(sources)} .txt files", sources, choices))
-    else:
-        tables += sources
-    for source in tables:
-        prefix = "" if numbered_alone and len(tables) == 1 else f"{source.name}:"
-        readings.append(tabular.read(source, choices, labelled=labelled, id_prefix=prefix))
-    if skipped:
-        readings[0].skipped += skipped
+    readings = readings_of(paths, choices, labelled=labelled, numbered_alone=numbered_alone)
     if labelled:
         return readings
     for reading in readings:
         reading.annotations = [a._replace(labels=(), item=(POOL, *a.item)) for a in reading.annotations]
     return readings
-
-
-def _documents(name: str, sources: list[SourceFile], choices: Choices) -> FileReading:
-    reading = folder.read_documents(name, sources)
-    if choices.document == NO_COLUMN:
-        reading.chosen["document"] = None
-        reading.annotations = [annotation._replace(document=None) for annotation in reading.annotations]
-    return reading

@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from corpuscope.errors import listing
+from corpuscope.read.labelled import crowd
 from corpuscope.read.labelled.model import Annotation, FileReading
 from corpuscope.read.labelled.spelling import document_key
 
@@ -18,21 +19,46 @@ Key = Callable[[Annotation], tuple[str, ...]]
 
 def lined_up(readings: list[FileReading], files_are: str) -> list[FileReading]:
     """Give an item to each annotation that has an annotator and none. `files_are` is annotators, parts or auto."""
-    unnamed = [reading for reading in readings if not any(a.annotator for a in reading.annotations)]
-    if len(unnamed) > 1 and (files_are == "annotators" or (files_are == "auto" and _hold_the_same_texts(unnamed))):
-        stems = [PurePosixPath(reading.name.removesuffix(".gz")).stem for reading in unnamed]
-        names = stems if len(set(stems)) == len(stems) else [reading.name for reading in unnamed]
-        for reading, name in zip(unnamed, names, strict=True):
-            reading.annotations = [a._replace(annotator=name, item=()) for a in reading.annotations]
-        if files_are == "auto":
-            unnamed[0].notes.append(
+    alone = [reading for reading in readings if _is_by_one_person(reading)]
+    if len(alone) > 1 and (files_are == "annotators" or (files_are == "auto" and _hold_the_same_texts(alone))):
+        _make_annotators(alone, noted=files_are == "auto")
+    loose = [a for reading in readings for a in reading.annotations if not a.item]
+    shifted = _ids_are_shifted(loose)
+    items = iter(_items(loose, _best_key(loose, with_ids=not shifted)))
+
+    def placed(annotation: Annotation, item: int) -> Annotation:
+        """Shifted ids give way to those of the annotator with the most texts, so that no two texts share one."""
+        return annotation._replace(item=("lined up", item), id=loose[item].id if shifted else annotation.id)
+
+    for reading in readings:
+        reading.annotations = [a if a.item else placed(a, next(items)) for a in reading.annotations]
+    crowd.drop_repeats(readings)
+    return readings
+
+
+def _people(reading: FileReading) -> set[str]:
+    return {a.annotator for a in reading.annotations} - {""}
+
+
+def _is_by_one_person(reading: FileReading) -> bool:
+    """A platform's workers are told apart already."""
+    people = _people(reading)
+    return not people or (len(people) == 1 and reading.annotations[0].item[:1] != (crowd.TASK,))
+
+
+def _make_annotators(readings: list[FileReading], *, noted: bool) -> None:
+    """Files name their annotators unless their contents do. On their own copy of a tool, everyone is user 1."""
+    names = [min(_people(reading), default="") for reading in readings]
+    if len(set(names) - {""}) < len(names):
+        stems = [PurePosixPath(reading.name.removesuffix(".gz")).stem for reading in readings]
+        names = stems if len(set(stems)) == len(stems) else [reading.name for reading in readings]
+        if noted:
+            readings[0].notes.append(
                 f"The files hold mostly the same texts, so each is read as one annotator: {listing(names)}. "
                 "If they are parts of one data set, add --files-are parts."
             )
-    items = iter(_items([a for reading in readings for a in reading.annotations if not a.item]))
-    for reading in readings:
-        reading.annotations = [a if a.item else a._replace(item=("lined up", next(items))) for a in reading.annotations]
-    return readings
+    for reading, name in zip(readings, names, strict=True):
+        reading.annotations = [a._replace(annotator=name, item=()) for a in reading.annotations]
 
 
 def _text(annotation: Annotation) -> tuple[str]:
@@ -55,9 +81,9 @@ def _hold_the_same_texts(readings: list[FileReading]) -> bool:
     return 2 * len(twins) > len(readings) and repeated >= len(holders) / 10
 
 
-def _items(annotations: list[Annotation]) -> list[int]:
+def _items(annotations: list[Annotation], key: Key) -> list[int]:
     """A text may recur in a document. Shared ids say which copy is meant, and otherwise the texts around it do."""
-    key, by_annotator = _best_key(annotations), defaultdict(list)
+    by_annotator = defaultdict(list)
     for number, annotation in enumerate(annotations):
         by_annotator[annotation.annotator].append(number)
     items, copies = [0] * len(annotations), defaultdict[tuple[str, ...], dict[int, tuple[object, object]]](dict)
@@ -88,19 +114,28 @@ def _paired(found: dict[int, tuple[object, object]], known: dict[int, tuple[obje
     return {number: paired.get(number, number) for number in found}
 
 
-def _best_key(annotations: list[Annotation]) -> Key:
+def _in_document(annotation: Annotation) -> tuple[str, ...]:
+    return document_key((annotation.document or "").rpartition("/")[2]), *_text(annotation)
+
+
+def _with_id(annotation: Annotation) -> tuple[str, ...]:
+    return annotation.id, *_in_document(annotation)
+
+
+def _ids_are_shifted(annotations: list[Annotation]) -> bool:
+    """Whether a text has several ids, of which one is also another text's, as when a numbered file lacks a row."""
+    keys = set(map(_with_id, annotations))
+    texts_with, ids_of = Counter(key[:2] for key in keys), Counter(key[1:] for key in keys)
+    return any(texts_with[key[:2]] > 1 and ids_of[key[1:]] > 1 for key in keys)
+
+
+def _best_key(annotations: list[Annotation], *, with_ids: bool) -> Key:
     """The most exact of three that still brings nearly all the equal texts together."""
-
-    def in_document(a: Annotation) -> tuple[str, ...]:
-        return document_key((a.document or "").rpartition("/")[2]), *_text(a)
-
-    def with_id(a: Annotation) -> tuple[str, ...]:
-        return a.id, *in_document(a)
-
-    in_documents = _matches(annotations, in_document)
+    in_documents = _matches(annotations, _in_document)
     if in_documents < MOSTLY * _matches(annotations, _text):
         return _text  # the files name their documents differently
-    return with_id if in_documents and _matches(annotations, with_id) >= in_documents * NEARLY_ALL else in_document
+    ids_help = with_ids and in_documents and _matches(annotations, _with_id) >= in_documents * NEARLY_ALL
+    return _with_id if ids_help else _in_document
 
 
 def _matches(annotations: Iterable[Annotation], key: Key) -> int:

@@ -45,13 +45,13 @@ def with_inner_fields(table: Table) -> Table:
     """`{"meta": {"label": ...}}` gains the column `meta.label`."""
     if not any(isinstance(value, dict) for row in table.rows[:1000] for value in row.cells.values()):
         return table
-    return table.with_rows([Row(place, cells | _inner(cells)) for place, cells in table.rows])
+    return table.with_rows([Row(place, cells | inner_fields(cells)) for place, cells in table.rows])
 
 
-def _inner(cells: dict[str, Any], depth: int = 3) -> dict[str, Any]:
+def inner_fields(cells: dict[str, Any], depth: int = 3) -> dict[str, Any]:
     objects = {name: value for name, value in cells.items() if isinstance(value, dict) and depth}
     fields = {f"{name}.{key}": value for name, inner in objects.items() for key, value in inner.items()}
-    return fields and fields | _inner(fields, depth - 1)
+    return fields and fields | inner_fields(fields, depth - 1)
 
 
 def _named(names: list[str], role: str, choices: Choices) -> list[str]:

@@ -5,7 +5,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from corpuscope.errors import InputError
-from corpuscope.read.labelled import argilla, columns, lines, multi_label, nested, tools
+from corpuscope.read.labelled import argilla, cell_votes, columns, crowd, lines, multi_label, nested, tools
+from corpuscope.read.labelled.cell_votes import Cast, CellVotes
+from corpuscope.read.labelled.flat import FlatRows
 from corpuscope.read.labelled.model import Annotation, Choices, FileReading, Written
 from corpuscope.read.labelled.values import labels_in
 from corpuscope.read.source import SourceFile
@@ -13,16 +15,24 @@ from corpuscope.read.tables import read_table
 from corpuscope.read.tables.table import Table, cell_text
 
 
-def read(source: SourceFile, choices: Choices, *, labelled: bool, id_prefix: str) -> FileReading:
-    table, choices = _flat_table(source, choices, alone=not id_prefix, labelled=labelled)
+def read(source: SourceFile | Table, choices: Choices, *, labelled: bool, id_prefix: str) -> FileReading:
+    flat = _flattened(_table(source, choices), choices, alone=not id_prefix, labelled=labelled)
+    table, choices = flat.table, flat.choices
     if not table.rows:
         raise InputError(f"{table.name}: no rows below the header. Export it again.")
     columns.refuse_if_headerless(table, choices)
     if labelled and choices.multi_label and not choices.label:
         choices = replace(choices, label=",".join(multi_label.zero_one_columns(table, choices)) or None)
     chosen, label_columns = columns.choose(table, choices, labelled=labelled)
-    shown = chosen | {"label": ",".join(label_columns) or None}
-    annotations = _annotations(table, chosen, label_columns, id_prefix, choices)
+    in_cells = cell_votes.find(table, label_columns[0]) if len(label_columns) == 1 and not flat.task else None
+    if in_cells:
+        chosen["annotator"] = None
+    elif len(label_columns) == 1 or flat.task:
+        chosen["annotator"] = (
+            flat.annotator or chosen["annotator"] or crowd.voters(table, chosen["text"] or "", chosen["id"])
+        )
+    shown = chosen | {"label": ",".join(label_columns) or None} | ({"annotator": in_cells.names} if in_cells else {})
+    annotations = _annotations(replace(flat, choices=choices), chosen, label_columns, in_cells, id_prefix)
     return FileReading(
         table.name,
         table.format,
@@ -35,54 +45,68 @@ def read(source: SourceFile, choices: Choices, *, labelled: bool, id_prefix: str
     )
 
 
-def _flat_table(source: SourceFile, choices: Choices, *, alone: bool, labelled: bool) -> tuple[Table, Choices]:
-    """One row for each annotation, and the choices as they apply to those rows."""
+def _table(source: SourceFile | Table, choices: Choices) -> Table:
+    if isinstance(source, Table):
+        return source
     if lines.is_fasttext(source):
-        return lines.read_fasttext(source), choices
+        return lines.read_fasttext(source)
     if lines.is_rct(source):
-        return lines.read_rct(source), choices
-    table = read_table(source, columns.header_names(choices), choices.sheet)
+        return lines.read_rct(source)
+    return read_table(source, columns.header_names(choices), choices.sheet)
+
+
+def _flattened(table: Table, choices: Choices, *, alone: bool, labelled: bool) -> FlatRows:
     if tools.is_label_studio(table):
-        return tools.flatten_label_studio(table, choices.label), replace(choices, label="label")
+        return FlatRows(tools.flatten_label_studio(table, choices.label), replace(choices, label="label"))
     if tools.is_prodigy(table):
-        return tools.flatten_prodigy(table), replace(choices, label=choices.label or "label")
-    if table.format.startswith(("JSON", "Parquet")):
+        return FlatRows(tools.flatten_prodigy(table), replace(choices, label=choices.label or "label"))
+    if table.format.startswith(("JSON", "Parquet", "Arrow")):
         table = nested.with_inner_fields(nested.unnest(table, choices, alone=alone))
     if argilla.is_argilla(table, choices.label):
-        return argilla.flatten(table, choices, labelled=labelled), replace(choices, label="label")
-    return table, choices
+        return FlatRows(argilla.flatten(table, choices, labelled=labelled), replace(choices, label="label"))
+    return crowd.flatten(table, choices, labelled=labelled) or FlatRows(table, choices)
 
 
 def _annotations(
-    table: Table, chosen: dict[str, str | None], label_columns: list[str], id_prefix: str, choices: Choices
+    flat: FlatRows, chosen: dict[str, str | None], label_columns: list[str], in_cells: CellVotes | None, id_prefix: str
 ) -> list[Annotation]:
-    export, owner = _doccano_export(table) if chosen["id"] else ("", "")
+    table, choices = flat.table, flat.choices
+    export, owner = _doccano_export(table) if chosen["id"] and not flat.task else ("", "")
     ids_are_tasks = bool(export or (chosen["id"] and table.named({"annotationid"})))
     zero_one = multi_label.is_one_column_a_label(table, label_columns, choices)
+    # Votes in one cell count as several columns, so that a correction is written beside them and not over them.
+    written_in = [*label_columns, in_cells.names] if in_cells else label_columns
     annotations = []
     for number, (place, cells) in enumerate(table.rows, start=1):
         value = {role: _scalar(table, place, cells, column) for role, column in chosen.items()}
-        text, id = value["text"] or "", value["id"] or f"{id_prefix}{number}"
+        text, id, person = value["text"] or "", value["id"] or f"{id_prefix}{number}", value["annotator"] or owner
         item: tuple[object, ...] = (table.name, number)
-        if ids_are_tasks:
+        if task := _scalar(table, place, cells, flat.task):
+            item = (crowd.TASK, task, text)
+        elif ids_are_tasks:
             item = (export or table.name, id, text)
         elif value["annotator"] and label_columns:
             item = ()
-        if zero_one:
-            votes = {value["annotator"] or owner: multi_label.marked(cells, label_columns)}
+        if place in flat.void or not label_columns:
+            cast: Cast = []
+        elif in_cells:
+            cast = in_cells.rows[number - 1]
+        elif zero_one:
+            cast = [(person, list(multi_label.marked(cells, label_columns)) or None)]
+        elif len(label_columns) > 1:
+            cast = [(f"{person} {column}" if task else column, cells.get(column)) for column in label_columns]
         else:
-            votes = {
-                column if len(label_columns) > 1 else value["annotator"] or owner: (
-                    labels_in(cells.get(column), f"{table.name}, {place}", as_set=choices.multi_label) if column else ()
-                )
-                for column in label_columns or [""]
-            }
-        kept = Written(cells, label_columns, zero_one) if choices.keep_cells else None
+            cast = [(person, cells.get(label_columns[0]))]
+        kept = Written(cells, written_in, zero_one) if choices.keep_cells else None
         more = (value.get("split") or "", value.get("source") or "", kept)
-        annotations += [
-            Annotation(table.name, place, id, value["document"], text, labels, item, annotator, *more)
-            for annotator, labels in votes.items()
-        ]
+        for annotator, answer in cast or [(person, None)]:
+            is_joined = flat.joins and isinstance(answer, str) and flat.joins in answer
+            labels = labels_in(
+                answer.split(flat.joins) if is_joined else answer, f"{table.name}, {place}", as_set=choices.multi_label
+            )
+            annotations.append(
+                Annotation(table.name, place, id, value["document"], text, labels, item, annotator, *more)
+            )
     return annotations
 
 

@@ -7,17 +7,19 @@ from corpuscope.read.tables import delimited, json_rows, workbook
 from corpuscope.read.tables.table import Table
 from corpuscope.read.unsupported import refuse_web_page
 
+COLUMNAR = (b"PAR1", b"ARROW1", b"\xff\xff\xff\xff")  # Parquet, Arrow's file format (also Feather) and its stream
+
 
 def is_binary_table(source: SourceFile) -> bool:
-    return source.content.startswith((b"PAR1", *workbook.SIGNATURES))
+    return source.content.startswith((*COLUMNAR, *workbook.SIGNATURES))
 
 
 def read_table(source: SourceFile, known: Collection[str], sheet: str | None = None) -> Table:
     """Recognise the format by content. `known` holds the `column_key`s that mark the header row."""
-    if source.content.startswith(b"PAR1"):
-        from corpuscope.read.tables import parquet  # pyarrow is slow to import
+    if source.content.startswith(COLUMNAR):
+        from corpuscope.read.tables import arrow  # pyarrow is slow to import
 
-        return parquet.read(source)
+        return arrow.read(source)
     if source.content.startswith(workbook.SIGNATURES):
         return workbook.read(source, known, sheet)
     refuse_web_page(source.name, source.head)

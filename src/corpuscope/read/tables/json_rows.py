@@ -19,9 +19,13 @@ def looks_like_json(source: SourceFile) -> bool:
     return named_so or re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', source.head) is not None
 
 
+def starts_an_object(source: SourceFile) -> bool:
+    return re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', source.content) is not None
+
+
 def read(source: SourceFile, known: Collection[str]) -> Table:
     _refuse_too_many(source)
-    values = list(_top_level_values(source))
+    values = list(top_level_values(source))
     table = Table(source.name, "JSON Lines", source.encoding, [])
     if len(values) == 1:
         whole = values[0][1]
@@ -55,7 +59,7 @@ def _refuse_too_many(source: SourceFile) -> None:
         raise too_many_rows(source.name)
 
 
-def _top_level_values(source: SourceFile) -> Iterator[tuple[str, Any]]:
+def top_level_values(source: SourceFile) -> Iterator[tuple[str, Any]]:
     # Half of a surrogate pair is legal JSON but cannot be stored as UTF-8.
     text, decoder, position, line = source.text, json.JSONDecoder(strict=False), 0, 1
     while start := _NEXT_VALUE.search(text, position):
