@@ -1,6 +1,7 @@
 # The studies of both papers. docs/configuration.md describes every key.
 # Relative paths start at the folder you run in.
 
+# A config of your own that leaves out one of these two lists, and runs your data, runs none of the papers'.
 # Built in: bva, isc, statint ("common business purpose"), statint_<any other term>.
 datasets: [bva, statint, isc]
 # Built in: bannach_brown, a stand-in for ORRCA.
@@ -69,7 +70,7 @@ catalogue: {}
 #      label: clause_type # text, label and document are needed only if their names are unusual
 #      multi_label: true # if a text can have several labels
 #      corrections: [my_review.xlsx]
-#      split: fold # your own split, as train/dev/test values or fold numbers
+#      split: fold # your own split: a column of train/dev/test or of fold numbers, by-file, or none
 #  collections:
 #    update_2026:
 #      included: [database.ris]

@@ -6,10 +6,9 @@ from typing import Any
 from corpuscope.audit.implied import implied_setting
 from corpuscope.audit.own_model import read_own_predictions
 from corpuscope.audit.prepare import prepare
-from corpuscope.cli.commands import checked_run, given, name_from, start
+from corpuscope.cli.commands import checked_run, chosen_encoder, given, name_from, start
 from corpuscope.cli.inspection import dataset_facts, dataset_lines, printable
 from corpuscope.config import DatasetEntry
-from corpuscope.encoders.language import ENGLISH_ENCODER, encoder_for
 from corpuscope.plan.unmade import key_and_value
 from corpuscope.read.labelled.declared import read_declared
 from corpuscope.read.labelled.label_count import SeveralLabelsFound
@@ -48,9 +47,8 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
         del dataset
         planned = checked_run(settings)
     if "encoder" not in settings:
-        settings["encoder"] = encoder_for([] if checked.vectors else [row.text for row in dataset.rows])
-        if settings["encoder"] != ENGLISH_ENCODER:
-            print(f"Using `encoder: {settings['encoder']}`, since the texts do not look English.")
+        settings["encoder"] = chosen_encoder([] if checked.vectors else [row.text for row in dataset.rows])
+    dataset.written.clear()
     rows, facts = prepare(checked.files[0].name, dataset, corrections, checked, folds=config.folds, seed=config.seed)
     if checked.predictions:
         read_own_predictions(checked.predictions, rows, facts)

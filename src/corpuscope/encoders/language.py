@@ -16,7 +16,6 @@ OTHER = set(
     "itu untuk dengan saya dari ja ei että oli ovat mutta kui või és az nem egy și nu cu este pentru els amb ir yra "
     "nav eta ez dhe të kwa ya wa katika kuwa ang ng mga sa ay ako yn yr mae agus ka ki hai nahi iyo ayaa".split()
 )
-ENGLISH_ENCODER = "minilm"
 SAMPLE = 2_000
 # The foreign texts must be these shares: of those that show a language, and of all. Short ones often show none.
 NOTABLE_SHARE, LEAST_SHARE = 0.2, 0.1
@@ -36,11 +35,6 @@ def is_foreign(texts: Sequence[str]) -> bool:
     found = Counter(_language(text[:2_000]) for text in texts[:: max(1, len(texts) // SAMPLE)])
     shown = found["other"] + found["English"]
     return found["other"] > 0 and found["other"] >= max(NOTABLE_SHARE * shown, LEAST_SHARE * found.total())
-
-
-def encoder_for(texts: Sequence[str]) -> str:
-    """The command line's choice where the user names none."""
-    return "multilingual" if is_foreign(texts) else ENGLISH_ENCODER
 
 
 def warnings(texts: Sequence[str], encoder: Encoder) -> list[str]:

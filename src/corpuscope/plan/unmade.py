@@ -26,7 +26,7 @@ def refuse_unmade_settings(run: Run, written: Collection[str], config_files: Ite
     for name, item in run.datasets.items():
         # A recipe is written after this check, so its files have passed.
         is_new = not (run.config.out / WORK / recipe_file(run, name, "describe")).exists()
-        if item.entry.files and not item.notice and (is_new or needs_encoder):
+        if item.entry.files and name in run.config.catalogue.datasets and (is_new or needs_encoder):
             _check_dataset(run, name, needs_encoder=needs_encoder and not item.entry.vectors)
     for name in run.collections if needs_encoder else ():
         _check_language(run, name, texts_to_embed(run, name))
