@@ -226,3 +226,16 @@ def test_shifted_ids_change_no_vote(write, lacking):
     assert dataset.votes == read(*numbered, id="none").votes
     assert sum(len(votes) == 2 for votes in dataset.votes.values()) == 39
     assert all(row.text == f"Text {row.id}" for row in dataset.rows + dataset.tied)
+
+
+def test_a_name_that_comes_twice_in_a_cell_loses_no_vote(write):
+    dataset = read(write("v.csv", table("text annotators annotations", ("Sun", "a,b,a", "0,1,1"))), label="annotations")
+    assert (labels(dataset), ballots(dataset)) == ([("Sun", "1")], [{"a": "0", "b": "1", "": "1"}])
+
+
+def test_no_ticked_box_is_a_vote_in_multi_label_data(write):
+    rows = [assignment("A", f"w{n}", "true" if n == 0 else "false", "false") for n in range(3)]
+    batch = write(
+        "b.csv", table(TURK.format("Answer.mood.glad Answer.mood.sad"), *rows, assignment("B", "w0", "true", "true"))
+    )
+    assert labels(read(batch, multi_label=True)) == [("Tweet A", "none"), ("Tweet B", "glad; sad")]

@@ -142,3 +142,14 @@ def test_label_numbers_among_the_vectors_are_refused(tmp_path, suffix, names, st
     getattr(vectors.assign(**{stray: 3.0 - classes}), f"to_{suffix}")(file, index=False)
     with pytest.raises(InputError, match=f"the column '{stray}' holds whole numbers"):
         read_vectors([file], rows, 40)
+
+
+def test_label_studio_needs_a_choice_between_a_taxonomy_and_choices(write):
+    note = annotation(1, 7, "unsure")
+    note["result"].append({"type": "taxonomy", "from_name": "topic", "value": {"taxonomy": [["Weather"]]}})
+    rejected = annotation(2, 8, "sure") | {"last_action": "rejected"}
+    file = write("tasks.json", json.dumps([{"id": 1, "data": {"text": "Sun"}, "annotations": [note, rejected]}]))
+    with pytest.raises(InputError, match="--label; candidates: 'mood', 'topic'"):
+        read_labelled([file], Choices())
+    assert read_labelled([file], Choices(label="mood")).counts == {"unsure": 1}
+    assert [row.text for row in read_labelled([], Choices(), [file]).pool] == ["Sun"]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -106,10 +106,9 @@ def _beside_names(
                 f"{table.name}, {row.place}: {len(own)} votes in {quoted(column)}, but {len(who)} names in "
                 f"{quoted(names)}. Give each vote one name."
             )
-        by_person = defaultdict(list)  # who is named twice chose two labels
-        for name, answer in zip(who, own, strict=False):
-            by_person[name].append(answer)
-        casts.append([(name, given[0] if len(given) == 1 else given) for name, given in by_person.items()])
+        # Agreement between two people needs one vote of each, so a second one under a name counts as unnamed.
+        unique = [name if who.index(name) == number else "" for number, name in enumerate(who)]
+        casts.append(list(zip(unique, own, strict=False)))
     return casts
 
 

@@ -23,12 +23,20 @@ class Platform(NamedTuple):
     inputs: str
     answers: str
     refused: dict[str, str]  # for a column, the cells that take a vote out
+    why: str = "rejected"
     joins: str = ""
 
 
 _USERS_OWN = r"(?!X?_|orig__)(.+)(?<!_gold)(?<!_gold_reason)"  # R puts an X before the underscore
 CROWDFLOWER = Platform(
-    "CrowdFlower", "X?_unit_id", "X?_worker_id", _USERS_OWN, _USERS_OWN, {"X?_tainted": "true|t|1"}, joins="\n"
+    "CrowdFlower",
+    "X?_unit_id",
+    "X?_worker_id",
+    _USERS_OWN,
+    _USERS_OWN,
+    {"X?_tainted": "true|t|1"},
+    "tainted",
+    joins="\n",
 )
 MECHANICAL_TURK = Platform(
     "Mechanical Turk",
@@ -44,7 +52,7 @@ TOLOKA = Platform(
     "ASSIGNMENT:worker_id",
     "INPUT:(.+)",
     "OUTPUT:(.+)",
-    {"ASSIGNMENT:status": "rejected|skipped|expired"},
+    {"ASSIGNMENT:status": "rejected|skipped|expired", "ACCEPT:verdict": "-"},
 )
 _NOT_POTATOS = (
     r"(?!(?:instance_id|user|user_id|label_annotations|span_annotations|behavioral_data)(?:\.|$))(?:displayed_)?(.+)"
@@ -145,9 +153,8 @@ def _refused(table: Table, platform: Platform) -> set[str]:
         if any(re.fullmatch(f"(?is){cell}", cell_text(cells.get(column))) for column, cell in marks.items())
     ]
     if places:
-        word = "tainted" if platform is CROWDFLOWER else "rejected"
-        table.skipped += [Skipped(table.name, place, f"a {word} vote") for place in places]
-        table.notes.append(f"{table.name}: {len(places):,} {word} votes were left out (first: {places[0]}).")
+        table.skipped += [Skipped(table.name, place, f"a {platform.why} vote") for place in places]
+        table.notes.append(f"{table.name}: {len(places):,} {platform.why} votes were left out (first: {places[0]}).")
     return set(places)
 
 

@@ -51,4 +51,4 @@ def _is_option(table: Table, column: str) -> bool:
 
 def _chosen(cells: dict[str, Any], options: dict[str, str]) -> list[str] | str:
     names = [name for column, name in options.items() if cell_text(cells.get(column)).casefold() not in _UNCHOSEN]
-    return names if len(names) > 1 else "".join(names)
+    return names[0] if len(names) == 1 else names

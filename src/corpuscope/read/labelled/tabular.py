@@ -57,7 +57,8 @@ def _table(source: SourceFile | Table, choices: Choices) -> Table:
 
 def _flattened(table: Table, choices: Choices, *, alone: bool, labelled: bool) -> FlatRows:
     if tools.is_label_studio(table):
-        return FlatRows(tools.flatten_label_studio(table, choices.label), replace(choices, label="label"))
+        flat = tools.flatten_label_studio(table, choices.label, labelled=labelled)
+        return FlatRows(flat, replace(choices, label="label"))
     if tools.is_prodigy(table):
         return FlatRows(tools.flatten_prodigy(table), replace(choices, label=choices.label or "label"))
     if table.format.startswith(("JSON", "Parquet", "Arrow")):

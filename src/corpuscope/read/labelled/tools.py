@@ -21,20 +21,19 @@ def is_prodigy(table: Table) -> bool:
     return table.format.startswith("JSON") and any(answers) and all(a in (*PRODIGY_ANSWERS, None) for a in answers)
 
 
-def flatten_label_studio(table: Table, control: str | None) -> Table:
+def flatten_label_studio(table: Table, control: str | None, *, labelled: bool) -> Table:
     """One row per annotation. `control` picks one set of choices where a project has several."""
     try:
-        done = {row.place: _finished_annotations(row.cells) for row in table.rows}
+        done = {row.place: _finished_annotations(row.cells) if labelled else [] for row in table.rows}
         kinds = {name: kind for notes in done.values() for note in notes for name, (kind, _) in _answers(note).items()}
         # Beside a set of choices, a rating is mostly the annotator's confidence.
-        first_kind = next((kind for kind in CONTROLS if kind in kinds.values()), "")
-        controls = sorted(name for name, kind in kinds.items() if kind == first_kind or name == control)
+        controls = sorted(name for name, kind in kinds.items() if kind != "rating" or name == control) or sorted(kinds)
         if not kinds and any(note.get("result") for notes in done.values() for note in notes):
             raise InputError(
                 f"{table.name}: the annotations mark spans or hold free text. Only choices, taxonomies and "
                 "ratings of a whole text are labels."
             )
-        if control not in controls and (len(controls) > 1 or control not in (None, "label")):
+        if labelled and control not in controls and (len(controls) > 1 or control not in (None, "label")):
             raise InputError(
                 f"{table.name}: name the set of choices with --label; candidates: {listing(sorted(kinds))}."
             )
@@ -59,10 +58,10 @@ def flatten_label_studio(table: Table, control: str | None) -> Table:
 
 
 def _finished_annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
-    """Each person's last annotation that was not cancelled. Predictions are no labels."""
+    """Each person's last annotation that was not cancelled, nor rejected by a reviewer. Predictions are no labels."""
     latest = {}
     for number, note in enumerate(task.get("annotations") or task.get("completions") or []):
-        if not (note.get("was_cancelled") or note.get("skipped")):
+        if not (note.get("was_cancelled") or note.get("skipped") or note.get("last_action") == "rejected"):
             person = note.get("completed_by", f"unnamed {number}")
             latest[str(person.get("id", person) if isinstance(person, dict) else person)] = note
     return list(latest.values())
