@@ -133,6 +133,8 @@ def test_other_formats_keep_their_type_and_keywords(write):
     )
     assert (book["type_of_reference"], book["keywords"], book["publisher"]) == ("BOOK", ["canals", "fish"], "Reed")
     assert book["notes"][0] == "Lent"
+    endnote = '<xml><record><ref-type name="Book Section">5</ref-type><title>Voles</title></record></xml>'
+    assert exported(write, endnote)[0]["type_of_reference"] == "CHAP"
     medline = "PMID- 7\nOWN - NLM\nTI  - Otters\nPT  - Journal Article\nMH  - Otters, Giant\nOT  - canals\n"
     (article,) = exported(write, medline + "".join(f"PHST- 2020/01/{day}\n" for day in range(10, 30)))
     assert (article["type_of_reference"], article["keywords"]) == ("JOUR", ["Otters, Giant", "canals"])

@@ -103,6 +103,8 @@ def _leaves(parent: Element) -> Iterator[tuple[str, str]]:
     for element in parent:
         if any(_name(child) not in ("style", "i", "b", "sub", "sup") for child in element):
             yield from _leaves(element)
+        elif _name(element) == "ref-type" and element.get("name"):  # each tool numbers the types in its own way
+            yield "ref-type", element.attrib["name"]
         elif text := "".join(element.itertext()).strip():
             # Editors are `author` elements too; the parent's name tells them apart.
             yield _name(parent if _name(element) == "author" else element), text
