@@ -27,7 +27,12 @@ def labels_of(data, **choices):
 
 @pytest.mark.parametrize(
     "both",
-    [*(f"tax{mark}appeal" for mark in ("; ", ";", ", ", "|", "#", "\n")), "tax;appeal;", "[tax, appeal]"],
+    [
+        *(f"tax{mark}appeal" for mark in ("; ", ";", ", ", "|", "#", "\n", "、")),
+        "tax;appeal;",
+        "[tax, appeal]",
+        "{tax,appeal}",
+    ],
 )
 def test_cells_that_join_labels_are_multi_label(both):
     alone = ["[tax]", "[appeal]"] if both[0] == "[" else ["tax", "appeal"]
@@ -36,7 +41,14 @@ def test_cells_that_join_labels_are_multi_label(both):
 
 @pytest.mark.parametrize(
     "cells",
-    [["[0]", "[0, 2]", "[]"], ["[0]", "[0 2]", "[]"], ["['0']", "['0' '2']", "[]"], ["0", 'c("0", "2")', "none"]],
+    [
+        ["[0]", "[0, 2]", "[]"],
+        ["[0]", "[0 2]", "[]"],
+        ["['0']", "['0' '2']", "[]"],
+        ["0", 'c("0", "2")', "none"],
+        ["('0',)", "('0', '2')", "none"],
+        ["{'0'}", "{'0', '2'}", "none"],
+    ],
 )
 def test_printed_lists_are_multi_label(cells):
     assert labels_of(frame(cells * 3)) == ["0", "0; 2", "none"] * 3
@@ -60,7 +72,9 @@ def test_ordinary_classes_need_no_flag(classes):
     assert (read.label.tolist(), read.attrs["notes"]) == (classes * 5, [])
 
 
-@pytest.mark.parametrize("join", ["tax/appeal", "tax appeal", "tax; costs", "tax, costs"])
+@pytest.mark.parametrize(
+    "join", ["tax/appeal", "tax & appeal", "tax and appeal", "tax appeal", "tax; costs", "tax, costs"]
+)
 def test_what_may_be_a_name_is_refused_until_a_flag_says(join):
     data = frame(["tax", "appeal", join] * 5)
     with pytest.raises(InputError, match=f"line 3: .*{BOTH_FLAGS}"):
@@ -137,7 +151,7 @@ def test_corrected_passages_read_back(write, corrected):
     assert labels_of(corrected_rows(dataset, corrections)) == [corrected, "wet", "loss; wet"]
 
 
-@pytest.mark.parametrize("column", ["id"])
+@pytest.mark.parametrize("column", ["id", "Beginning"])
 def test_the_same_words_elsewhere_in_a_document_are_another_passage(column):
     data = pd.DataFrame({"Document name": "d", "Segment": "Yes.", "Code": list("abc"), column: [1, 1, 9]})
     assert labels_of(data) == ["a; b", "c"]

@@ -81,7 +81,7 @@ def _are_names(mark: str, joins: dict[str, list[str]], alone: set[str]) -> bool:
     shared = Counter(part for parts in joins.values() for part in set(parts))
 
     def is_name(cell: str, parts: list[str]) -> bool:
-        if mark in ";\n":
+        if mark in ";；\n":
             return not any(part in alone or shared[part] > 1 for part in parts)
         goes_on = mark == "," and cell[0].isupper() and cell.rpartition(",")[2].islower()
         return (goes_on or parts[0] not in alone) and parts[-1] not in alone and shared[parts[-1]] == 1
@@ -101,5 +101,6 @@ def refuse_repeated_values(annotations: list[Annotation]) -> None:
         first = next(a for a in annotations if a.labels in repeating)
         raise InputError(
             f"{first.file}, {first.place}: {quoted(', '.join(first.labels))} repeats a value, so it holds votes or a "
-            "0 or 1 for each label. Give each annotator or label a column, and name those with --label A,B,C."
+            "0 or 1 for each label. Give each annotator or label a column, and name those with --label A,B,C; "
+            f"if the cell is one class, add {SINGLE_FLAG}."
         )

@@ -16,7 +16,7 @@ from corpuscope.read.tables.table import Table, cell_text
 
 FLAG = "--multi-label (`multi_label: true` in a config)"
 SINGLE_FLAG = "--single-label (`multi_label: false`)"
-SEPARATORS, IN_NAMES_TOO = "\n#;|,", "+/ "
+SEPARATORS, IN_NAMES_TOO = (*"\n#;|,；，、",), (*"+/&", " and ", " ")
 USUAL_NO_LABELS = (NO_LABEL, "no label", "no_label", "no labels")
 # Annotators of one yes/no question mostly agree more than this, and different labels less.
 ANNOTATORS_KAPPA = 0.5
@@ -111,7 +111,7 @@ def separator(cells: Collection[str]) -> str:
         if mark in IN_NAMES_TOO:
             sure = 2 * of_classes >= len(joins)
         else:
-            sure = mark not in ",\n" or any(part in whole or count > 1 for part, count in uses.items())
+            sure = mark in "#;|" or any(part in whole or count > 1 for part, count in uses.items())
         if joins and sure:
             proofs[mark] = of_classes
     return max(proofs, key=proofs.__getitem__, default="")

@@ -9,7 +9,7 @@ from corpuscope.errors import listing, quoted
 from corpuscope.read.labelled.model import JOIN, NO_LABEL
 
 # `?`, `+` and `-` after a label carry meaning, as does an apostrophe in A'.
-_STRAY_MARKS = ' "“”„,;:。、'
+_STRAY_MARKS = ' "“”„,;:。、[]'
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[_-](?=[^\W\d_])")
 
 
@@ -43,7 +43,7 @@ def split_joined(labels: Collection[str]) -> dict[str, list[str]]:
     keys = {label_key(label) for label in labels}
 
     def parts_of(label: str) -> list[str]:
-        for separator in "\n#;|,":
+        for separator in "\n#;|,；，、":
             parts = [part.strip() for part in label.split(separator)]
             if len(parts) > 1 and label_key(label) != label_key(parts[0]) and keys.issuperset(map(label_key, parts)):
                 return parts

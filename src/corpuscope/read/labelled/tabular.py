@@ -99,7 +99,7 @@ def _annotations(
         else:
             cast = [(person, cells.get(label_columns[0]))]
         kept = Written(cells, written_in, zero_one) if choices.keep_cells else None
-        more = (value.get("split") or "", value.get("source") or "", kept)
+        more = (value.get("split") or "", value.get("source") or "", kept, value.get("position") or "")
         for annotator, answer in cast or [(person, None)]:
             is_joined = flat.joins and isinstance(answer, str) and flat.joins in answer
             labels = labels_in(

@@ -13,11 +13,10 @@ CONTROLS = ("choices", "taxonomy", "rating")
 _WRITTEN_OUT = re.compile(
     r"""\[ *["'\]]|\[?\{["'](choices|taxonomy|rating)["']|\{["'][^"']+["']: ?([\d.]+|True|False)"""
 )
-# Numbers or bare words in brackets, and what NumPy and R print: [0 2], ['a' 'b'] and c("a", "b").
-_PLAIN_LIST = re.compile(
-    r"""\[\s*-?\d[\d.]*([\s,]+-?\d[\d.]*)*\s*\]|\[[^][{}'",]+(,[^][{}'",]+)+\]|\[[^\W\d][\w ]*\]"""
-)
-_QUOTED_ITEMS = re.compile(r"""\[('[^']*'\s*)+\]|c\(("[^"]*",? *)+\)""")
+# Lists as people and PostgreSQL write them, without quotes: [0, 2], [0 2], [tax, appeal] and {tax,appeal}.
+_PLAIN_LIST = re.compile(r"""\[[^][{}()'"]+\]|\{[^][{}()'":]+\}""")
+# What Python, NumPy and R print: ('a', 'b'), {'a', 'b'}, ['a' 'b'] and c("a", "b").
+_QUOTED_ITEMS = re.compile(r"""[\[({](?:'[^'\\]*',?\s*)+[])}]|c\((?:"[^"]*",? *)+\)""")
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
 
 
@@ -28,7 +27,7 @@ def parsed(value: Any) -> Any:
     if _PLAIN_LIST.fullmatch(value):
         return [int(item) if _WHOLE.fullmatch(item) else item for item in _items(value[1:-1])]
     if _QUOTED_ITEMS.fullmatch(value):
-        return value.split("'" if value[0] == "[" else '"')[1::2]
+        return value.split('"' if value[0] == "c" else "'")[1::2]
     if _WRITTEN_OUT.match(value):
         try:
             return ast.literal_eval(value)
