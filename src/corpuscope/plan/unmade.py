@@ -12,7 +12,6 @@ from corpuscope.plan.folder import WORK
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
 from corpuscope.read.labelled.declared import read_declared
-from corpuscope.read.labelled.label_count import SeveralLabelsFound
 from corpuscope.read.records import read_record_files
 from corpuscope.write.seals import is_unedited
 
@@ -49,12 +48,7 @@ def _check_dataset(run: Run, name: str, *, needs_encoder: bool) -> None:
     from corpuscope.audit.implied import implied_setting  # pandas would slow every start of Snakemake
 
     entry = run.datasets[name].entry
-    try:
-        dataset = read_declared(entry, keep_cells=True)[0]
-    except SeveralLabelsFound:
-        raise
-    except InputError:
-        return  # its own job reports that, and with --keep-going the other data sets still run
+    dataset = read_declared(entry, keep_cells=True)[0]
     if found := implied_setting(entry, dataset):
         raise InputError(
             f"{name}: {found.reason}. Add `{key_and_value(found.key, found.value)}` to the data set in the config, "
