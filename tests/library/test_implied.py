@@ -144,6 +144,12 @@ def test_ordinary_columns_are_not_refused(write, saved, seed):
     assert saved("audit", str(write("data.csv", as_csv(data))))
 
 
+def test_batches_of_a_file_that_is_sorted_by_label_are_not_refused(write, saved):
+    draw = random.Random(0)
+    data = [{"text": f"{words(draw)} c{n // 100}", "label": f"c{n // 100}", "batch": n // 50} for n in range(5_000)]
+    assert saved("audit", str(write("data.csv", as_csv(data))))
+
+
 def test_the_encoder_follows_the_language(write, saved):
     english, german = (str(write(f"{n}.csv", as_csv(rows(start=s)))) for n, s in enumerate(["It is so:", GERMAN]))
     assert saved("audit", english).encoder == "minilm"

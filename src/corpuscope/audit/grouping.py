@@ -66,10 +66,12 @@ def _sign_of_documents(column: str, rows: pd.DataFrame) -> str:
         return ""
     sample = _sample(rows)
     group, label = sample.group.to_numpy(), sample.label.to_numpy()
-    anywhere, elsewhere = _most_alike(sample)
-    if is_origin and _above_chance(group[anywhere] == group, (sample.group.value_counts(normalize=True) ** 2).sum()):
+    alike, by_chance = _likeness(sample), (sample.group.value_counts(normalize=True) ** 2).sum()
+    if is_origin and _above_chance(group[alike.argmax(axis=1)] == group, by_chance):
         return "rows with the same value have alike texts"
-    gain = (label[anywhere] == label).astype(int) - (label[elsewhere] == label)
+    # Leaving out a group also leaves out rows of its class. Groups shuffled within each class cost that and no more.
+    shuffled = sample.groupby("label").group.transform(np.random.default_rng(0).permutation).to_numpy()
+    gain = _is_right_without(shuffled, alike, label).astype(int) - _is_right_without(group, alike, label)
     if gain.mean() >= FLATTERY and gain.sum() > SURE * np.sqrt(np.abs(gain).sum()):
         return "rows with the same value have alike texts and labels"
     return ""
@@ -100,14 +102,19 @@ def _sample(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.iloc[np.argsort(turn, kind="stable")[:SAMPLE]]
 
 
-def _most_alike(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """For each row the most alike other, and the most alike in another group. Copies share a fold and do not count."""
+def _is_right_without(group: np.ndarray, alike: np.ndarray, label: np.ndarray) -> np.ndarray:
+    """Whether the most alike text outside a row's group has its label."""
+    return label[np.where(group[:, None] == group, -1, alike).argmax(axis=1)] == label
+
+
+def _likeness(rows: pd.DataFrame) -> np.ndarray:
+    """(rows, rows), and -1 between copies, since those share a fold anyway."""
     terms = term_matrix(rows.text.tolist())
     _, term, holders = np.unique(terms.indices, return_inverse=True, return_counts=True)
     weighted = sparse.csr_array((np.log(len(rows) / holders)[term], term, terms.indptr))
     alike = (weighted @ weighted.T).toarray()
     alike /= np.sqrt(alike.diagonal()) + 1e-9
-    family, group = text_families(rows.text, rows.label.to_numpy()), rows.group.to_numpy()
+    family = text_families(rows.text, rows.label.to_numpy())
     alike += 1e-9 * np.random.default_rng(0).random(alike.shape)  # or ties would go to the first group
     alike[family[:, None] == family] = -1
-    return alike.argmax(axis=1), np.where(group[:, None] == group, -1, alike).argmax(axis=1)
+    return alike
