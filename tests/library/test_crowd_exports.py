@@ -152,6 +152,7 @@ def test_users_who_share_a_few_ids_are_annotators(write):
     ("header", "kept", "out"),
     [
         ("X_unit_id X_worker_id X_tainted text label", "FALSE", "TRUE"),
+        ("HIT_Id Worker_Id Assignment_Status Text label", "Approved", "Rejected"),
         ("hitid workerid assignmentstatus text label", "Approved", "Rejected"),
         ("batch WorkerId AssignmentStatus Input.text Answer.mood", "Approved", "Rejected"),
         ("HITId number AssignmentStatus Input.text Answer.mood", "Approved", "Rejected"),

@@ -15,14 +15,14 @@ from corpuscope.read.tables.table import Table, cell_text, column_key
 
 
 class Platform(NamedTuple):
-    """Columns and cells are given as patterns. The group in `inputs` and `answers` is the name that the user gave."""
+    """A column's names are joined by `|`. `inputs` and `answers` are patterns, whose group is the user's own name."""
 
     name: str
     task: str
     worker: str
     inputs: str
     answers: str
-    refused: dict[str, str]  # for a column, the cells that take a vote out
+    refused: dict[str, str]  # for a column, a pattern of the cells that take a vote out
     why: str = "rejected"
     joins: str = ""
 
@@ -30,11 +30,11 @@ class Platform(NamedTuple):
 _USERS_OWN = r"(?!X?_|orig__)(.+)(?<!_gold)(?<!_gold_reason)"  # R puts an X before the underscore
 CROWDFLOWER = Platform(
     "CrowdFlower",
-    "X?_unit_id",
-    "X?_worker_id",
+    "_unit_id|X_unit_id",
+    "_worker_id|X_worker_id",
     _USERS_OWN,
     _USERS_OWN,
-    {"X?_tainted": "true|t|1"},
+    {"_tainted|X_tainted": "true|t|1"},
     "tainted",
     joins="\n",
 )
@@ -123,8 +123,8 @@ def _answered(table: Table, columns: dict[str, str], task: str | None) -> dict[s
     }
 
 
-def _column(table: Table, pattern: str) -> str | None:
-    return next((column for name in pattern.split("|") for column in _matching(table, name)), None)
+def _column(table: Table, names: str) -> str | None:
+    return next((column for name in names.split("|") for column in table.named({column_key(name)})), None)
 
 
 def _matching(table: Table, pattern: str) -> dict[str, str]:

@@ -83,7 +83,7 @@ def _annotations(
         text, id, person = value["text"] or "", value["id"] or f"{id_prefix}{number}", value["annotator"] or owner
         item: tuple[object, ...] = (table.name, number)
         if task := _scalar(table, place, cells, flat.task):
-            item = (crowd.TASK, task, text)
+            item = (crowd.TASK, task, " ".join(text.split()))
         elif ids_are_tasks:
             item = (export or table.name, id, text)
         elif value["annotator"] and label_columns:
