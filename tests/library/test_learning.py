@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
+from corpuscope.audit.alignment import shift_of
 from corpuscope.audit.evidence import Evidence
 from corpuscope.audit.prepare import prepare
 from corpuscope.audit.scores import Prediction
@@ -48,10 +49,11 @@ def test_luck_with_a_few_whole_documents_is_no_skill():
     assert not skill(groups % 2, np.where(groups < 7, groups % 2, 1 - groups % 2), groups).learned
 
 
-def test_labels_that_slipped_by_a_row_are_caught_though_they_come_in_runs():
-    right = np.repeat(np.random.default_rng(0).integers(4, size=200), 4)
-    found = skill(np.roll(right, 1), right)
-    assert (found.kappa > 0.5, found.learned, found.shift) == (True, False, 1)
+@pytest.mark.parametrize("shift", [-2, 0, 1])
+def test_labels_that_slipped_are_caught_though_they_come_in_runs(shift):
+    right, order = np.repeat(np.random.default_rng(0).integers(4, size=200), 4), np.arange(800)
+    rows = pd.DataFrame({"text": texts_about(right), "label": np.roll(right, shift), "order": order})
+    assert shift_of(rows.assign(group=order // 20)) == shift
 
 
 def evidence_of(tmp_path, texts, labels):
@@ -88,7 +90,8 @@ TOPICS = np.random.default_rng(0).integers(3, size=200)
 @pytest.mark.parametrize(
     ("texts", "labels", "cause"),
     [
-        (texts_about(TOPICS), np.roll(TOPICS, 1), "line up"),
+        (texts_about(TOPICS), np.roll(TOPICS, 1), "1 row further down"),
+        (texts_about(TOPICS), TOPICS[::-1], "no longer line up"),
         (["The same text."] * 190 + texts_about(range(10)), TOPICS, "190 of 200 rows hold one text"),
         (texts_about(range(40)), np.arange(40) // 2, "a typical class has 2"),
     ],

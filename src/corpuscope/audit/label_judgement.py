@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from corpuscope.audit import doubts, metrics, own_model
+from corpuscope.audit.alignment import shift_of
 from corpuscope.audit.evidence import Evidence
 from corpuscope.audit.misspelt import misspellings, respelled
 from corpuscope.audit.skill import Skill, skill_of
 from corpuscope.audit.suspects import UNLEARNED_TRUST, LabelEvidence, label_evidence, with_copies_by_label
 from corpuscope.audit.ties import is_tied
-
-ROWS_TO_JUDGE = 4  # of a class; with fewer, a row is judged by one or two examples
 
 
 class Judgement(NamedTuple):
@@ -37,7 +36,7 @@ def judge_labels(whole: Evidence) -> Judgement:
         if skill.learned or skill_of(rows, truth, np.flatnonzero(own.known), own.predicted[own.known], classes).learned:
             found, judged = doubts.with_own_model(found, own, truth), True
             found = found if skill.learned else np.where(own.known[:, None], found, _trusting(truth, classes))
-    judged = judged and not skill.shift and 2 * sizes[sizes >= ROWS_TO_JUDGE].sum() > sizes.sum()
+    judged = judged and not shift_of(rows)
     found = doubts.with_votes(found, rows, evidence.votes, about) if judged else _trusting(truth, classes)
     f1 = metrics.class_f1(metrics.tally(truth, by_text, classes))
     slips = misspellings(rows, about, dict(zip(about.classes, f1, strict=True)))

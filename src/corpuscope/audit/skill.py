@@ -10,10 +10,10 @@ from corpuscope.audit import metrics
 if TYPE_CHECKING:
     import pandas as pd
 
-LEAST_KAPPA, LEAST_SHIFT_GAIN = 0.05, 0.03
+LEAST_KAPPA = 0.05
 # In standard errors. Folds learn from each other's rows, so chance reaches further than for independent rows.
-BEYOND_SHUFFLES, BEYOND_DOCUMENTS, BEYOND_OWN_ROW = 3, 2, 4
-SHIFTS = (-3, -2, -1, 1, 2, 3)
+BEYOND_SHUFFLES, BEYOND_DOCUMENTS = 3, 2
+LEAST_ROWS = 4  # of a class; with fewer, a model sees one or two examples of it
 MAX_CELLS = 10_000_000  # rows times classes; a sample of the rows beyond this
 
 
@@ -21,7 +21,6 @@ MAX_CELLS = 10_000_000  # rows times classes; a sample of the rows beyond this
 class Skill:
     kappa: float  # Cohen's: 0 by chance, 1 if always right
     learned: bool
-    shift: int = 0  # if not 0, the predictions fit the labels this many rows further down the file better
 
 
 def skill_of(rows: "pd.DataFrame", truth: np.ndarray, tested: np.ndarray, predicted: np.ndarray, classes: int) -> Skill:
@@ -34,23 +33,16 @@ def skill_of(rows: "pd.DataFrame", truth: np.ndarray, tested: np.ndarray, predic
     excess = (given * said).sum(axis=1)  # each row's agreement beyond chance
     kappa = float(2 * excess.mean() / differing.sum()) if differing.any() else 0.0
     by_shuffling = np.sqrt(max(0, ((given.T @ given) * (said.T @ said)).sum()) / max(1, len(tested) - 1))
-    by_order = rows.order.to_frame().set_index("order").index
-
-    def gain_of(shift: int) -> float:
-        other = by_order.get_indexer(rows.order.iloc[tested] + shift)
-        shifted = metrics.marks(truth[np.where(other < 0, tested, other)], classes).astype(float)
-        gain = ((shifted - shifted.mean(axis=0)) * said).sum(axis=1) - excess
-        clear = gain.sum() > BEYOND_OWN_ROW * max(np.sqrt((gain**2).sum()), _error_of_sum(gain, groups))
-        return float(2 * gain.mean() / differing.sum()) if clear else 0.0
-
-    gain, shift = max((gain_of(shift), shift) for shift in SHIFTS)
-    if gain >= LEAST_SHIFT_GAIN:
-        return Skill(kappa, learned=False, shift=shift)
-    by_chance = max(BEYOND_SHUFFLES * by_shuffling, BEYOND_DOCUMENTS * _error_of_sum(excess, groups))
-    # With one text in every row, a model can still learn where in a document a label tends to stand.
-    return Skill(kappa, bool(kappa >= LEAST_KAPPA and excess.sum() > by_chance and rows.text.nunique() > 1))
+    by_chance = max(BEYOND_SHUFFLES * by_shuffling, BEYOND_DOCUMENTS * error_of_sum(excess, groups))
+    return Skill(kappa, bool(kappa >= LEAST_KAPPA and excess.sum() > by_chance and _can_teach(rows, truth)))
 
 
-def _error_of_sum(values: np.ndarray, groups: np.ndarray) -> float:
+def _can_teach(rows: "pd.DataFrame", truth: np.ndarray) -> bool:
+    """With one text in every row, a model can still learn where in a document a label tends to stand."""
+    sizes = np.bincount(truth) if truth.ndim == 1 else truth.sum(axis=0)
+    return rows.text.nunique() > 1 and 2 * sizes[sizes >= LEAST_ROWS].sum() > sizes.sum()
+
+
+def error_of_sum(values: np.ndarray, groups: np.ndarray) -> float:
     """The rows of a document succeed and fail together."""
     return float(np.sqrt((np.bincount(groups, values - values.mean()) ** 2).sum()))

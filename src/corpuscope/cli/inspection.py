@@ -10,7 +10,7 @@ from typing import Any
 from corpuscope.errors import InputError, printable
 from corpuscope.read.labelled import read_labelled
 from corpuscope.read.labelled.label_count import read_as_found
-from corpuscope.read.labelled.model import Choices, Dataset
+from corpuscope.read.labelled.model import TIED, Choices, Dataset
 from corpuscope.read.records import read_record_files
 from corpuscope.read.records.model import PARTS, Record, RecordFile
 from corpuscope.read.tables.table import TooManyRows
@@ -98,7 +98,9 @@ def dataset_lines(facts: Facts, *, with_classes: bool) -> Iterator[str]:
             yield f"  Columns: {', '.join(file['columns'])}"
         yield "  Using " + ", ".join(f"{role} = {column}" for role, column in file["chosen"].items() if column)
     documents = f"in {facts['documents']:,} documents" if facts["documents"] else "and no documents (split by row)"
-    others = f"{facts['unlabelled']:,} unlabelled, {len(facts['skipped']):,} skipped"
+    ties = sum(entry["reason"] == TIED for entry in facts["skipped"])  # these are still tested
+    others = f"{facts['unlabelled']:,} unlabelled, {len(facts['skipped']) - ties:,} skipped"
+    others += f", {ties:,} tied" * bool(ties)
     kind = "labels (multi-label)" if facts["multi_label"] else "classes"
     yield f"{facts['rows']:,} labelled rows {documents}; {len(facts['labels'])} {kind}; {others}"
     if with_classes:

@@ -95,6 +95,8 @@ def _cause(evidence: Evidence, shift: int) -> str:
         return (
             f"The labels seem not to line up with their texts: a text fits the label {count(abs(shift), 'row')} "
             f"further {'down' if shift > 0 else 'up'} better than its own. Check whether a cell was added or deleted."
+            + " If a label really depends on that other row, add --model context."
+            * bool(about.documents)
         )
     if (copies := rows.text.map(same_text_key).value_counts().max()) > ONE_TEXT * len(rows):
         return f"The likely cause is that {copies:,} of {len(rows):,} rows hold one text. Check the column with --text."
@@ -109,9 +111,13 @@ def _cause(evidence: Evidence, shift: int) -> str:
 
 
 def analyse(evidence: Evidence) -> Result[LearningFindings]:
+    from corpuscope.audit.alignment import shift_of
+
     if not (skills := dict(_skills(evidence))):
         return Result(LearningFindings(Learning()))
-    shift = next((skill.shift for skill in skills.values() if skill.shift), 0)
+    # Whoever chooses `context` may well have labels that depend on the rows nearby.
+    in_context = MAIN in skills and skills[MAIN].learned and evidence.learners[0].model == "context"
+    shift = 0 if in_context else shift_of(evidence.labelled.rows)
     learned = [name for name, skill in skills.items() if skill.learned and not shift]
     kappa = {name: skill.kappa for name, skill in skills.items()}
     if MAIN in learned or (learned and MAIN not in skills):
@@ -145,8 +151,8 @@ def report(found: LearningFindings, page: AuditPage) -> Part:
     blocks = text(
         "Cohen's kappa between held-out predictions and the labels is 0 by chance, and 1 if they always agree.",
         f"It is {series([f'{kappa:.2f} for {name}' for name, kappa in learning.kappa.items()], 10)}.",
-        "A model has learned if its kappa is clearly above chance, and if its predictions do not fit the labels of",
-        "nearby rows better than their own.",
+        "A model is relied on if its kappa is clearly above chance, if it had more than a few rows of most classes,",
+        "and if the texts do not predict the labels of nearby rows better than their own.",
     )
     return Part(
         answers=[answer(learning)],

@@ -45,7 +45,7 @@ def noise_trials(grid: Grid, name: str) -> list[Trial]:
 
 
 def lay_out(grid: Grid) -> list[Trial]:
-    return [trial for name in series_for(grid.entry.multi_label) for trial in noise_trials(grid, name)]
+    return [trial for name in series_for(bool(grid.entry.multi_label)) for trial in noise_trials(grid, name)]
 
 
 def series_for(multi_label: bool) -> list[str]:

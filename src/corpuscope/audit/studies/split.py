@@ -143,9 +143,9 @@ def answer(score: Trust, page: AuditPage) -> Answer:
             f"{shares.idxmax()}. Macro F1, which counts every class alike, is {_macro(score)}."
         )
     if (score.f1 if score.low is None else score.low) <= score.majority_f1:
-        detail.insert(0, headline)
-        headline = f"F1 is {score.f1:.3f}, which is not clearly better than guessing."
-        detail.append(f"{_guessing(score)}.")
+        detail.append(f"{_guessing(score)}, which is not clearly worse.")
+        if score.f1 - score.majority_f1 < NOTABLE_GAP:  # else the interval is wide, and the headline shows that
+            headline = f"Not clearly better than guessing: {headline}"
     if data.ties:
         detail.append(
             f"The annotators tied on {count(data.ties, 'text')} ({data.ties / (data.ties + data.rows):.0%}). Each is "

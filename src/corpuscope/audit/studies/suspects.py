@@ -111,9 +111,8 @@ def _slips(found: SuspectFindings, page: AuditPage) -> str:
 def _unjudged(found: SuspectFindings, page: AuditPage) -> Answer:
     if page.learning.all_failed:
         return page.learning.cannot_tell(QUESTION, _slips(found, page))
-    learned = found.search_skill and found.search_skill.learned
-    cause = "Most classes have too few rows" if learned else "The models that check labels learn too little"
-    return Answer(QUESTION, CANNOT_TELL, f"{cause} to judge a label by. {_slips(found, page)}".strip(), "suspects")
+    detail = f"The models that check labels learn too little to judge one. {_slips(found, page)}"
+    return Answer(QUESTION, CANNOT_TELL, detail.strip(), "suspects")
 
 
 def answer(found: SuspectFindings, page: AuditPage) -> Answer:
