@@ -153,3 +153,10 @@ def test_label_studio_needs_a_choice_between_a_taxonomy_and_choices(write):
         read_labelled([file], Choices())
     assert read_labelled([file], Choices(label="mood")).counts == {"unsure": 1}
     assert [row.text for row in read_labelled([], Choices(), [file]).pool] == ["Sun"]
+
+
+def test_label_studios_csv_counts_a_persons_last_annotation_as_its_json_does(write):
+    rows = "id,text,mood,annotator,annotation_id,lead_time\n1,Sun,glad,7,10,2\n1,Sun,sad,7,9,2\n1,Sun,glad,8,11,2\n"
+    dataset = read_labelled([write("project.csv", rows)], Choices())
+    assert dataset.votes == {0: [("7", ("glad",)), ("8", ("glad",))]}
+    assert [entry.place for entry in dataset.skipped] == ["line 3"]

@@ -65,7 +65,9 @@ def _flattened(table: Table, choices: Choices, *, alone: bool, labelled: bool) -
         table = nested.with_inner_fields(nested.unnest(table, choices, alone=alone))
     if argilla.is_argilla(table, choices.label):
         return FlatRows(argilla.flatten(table, choices, labelled=labelled), replace(choices, label="label"))
-    return crowd.flatten(table, choices, labelled=labelled) or FlatRows(table, choices)
+    return crowd.flatten(table, choices, labelled=labelled) or FlatRows(
+        table, choices, void=tools.superseded(table) if labelled else set()
+    )
 
 
 def _annotations(
@@ -101,14 +103,15 @@ def _annotations(
         kept = Written(cells, written_in, zero_one) if choices.keep_cells else None
         more = (value.get("split") or "", value.get("source") or "", kept, value.get("position") or "")
         for annotator, answer in cast or [(person, None)]:
-            is_joined = flat.joins and isinstance(answer, str) and flat.joins in answer
-            labels = labels_in(
-                answer.split(flat.joins) if is_joined else answer, f"{table.name}, {place}", as_set=choices.multi_label
-            )
+            labels = labels_in(_split(answer, flat.joins), f"{table.name}, {place}", as_set=choices.multi_label)
             annotations.append(
                 Annotation(table.name, place, id, value["document"], text, labels, item, annotator, *more)
             )
     return annotations
+
+
+def _split(answer: Any, joins: str) -> Any:
+    return answer.split(joins) if joins and isinstance(answer, str) and joins in answer else answer
 
 
 def _doccano_export(table: Table) -> tuple[str, str]:

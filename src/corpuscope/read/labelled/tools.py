@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from corpuscope.errors import InputError, listing, quoted
+from corpuscope.read.labelled.spelling import natural_key
 from corpuscope.read.labelled.values import CONTROLS
 from corpuscope.read.source import Skipped
 from corpuscope.read.tables.table import Row, Table, cell_text
@@ -65,6 +66,22 @@ def _finished_annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
             person = note.get("completed_by", f"unnamed {number}")
             latest[str(person.get("id", person) if isinstance(person, dict) else person)] = note
     return list(latest.values())
+
+
+def superseded(table: Table) -> set[str]:
+    """In Label Studio's CSV and JSON-MIN, the places of a person's earlier annotations of a task, which are skipped."""
+    if not {"id", "annotator", "annotation_id", "lead_time"} <= set(table.columns):
+        return set()
+    in_time = sorted(table.rows, key=lambda row: natural_key(cell_text(row.cells.get("annotation_id"))))
+    done = [
+        ((cell_text(cells.get("id")), person), cell_text(cells.get("annotation_id")), place)
+        for place, cells in in_time
+        if (person := cell_text(cells.get("annotator")))
+    ]
+    last = {work: annotation for work, annotation, _ in done}
+    places = [place for work, annotation, place in done if annotation != last[work]]
+    table.skipped += [Skipped(table.name, place, "the annotator labelled this task again") for place in places]
+    return set(places)
 
 
 def _answers(annotation: dict[str, Any]) -> dict[str, tuple[str, dict[str, Any]]]:
