@@ -17,7 +17,7 @@ def tally(truth: np.ndarray, predicted: np.ndarray, classes: int, groups: np.nda
         parts = ((cells[given & chosen], shares[0]), (cells[chosen], None), (cells[given], shares[1]))
     else:
         parts = (((cell + truth)[truth == predicted], None), (cell + predicted, None), (cell + truth, None))
-    counts = np.stack([np.bincount(*part, minlength=size).reshape(-1, classes) for part in parts], axis=1)
+    counts = np.stack([np.bincount(part, share, size).reshape(-1, classes) for part, share in parts], axis=1)
     return counts[0] if groups is None else counts
 
 
