@@ -105,7 +105,7 @@ def answer(team: Team, page: AuditPage) -> Answer:
     if scored and team.f1_against_each_other is not None and not page.learning.main_failed:
         detail.append(
             f"One annotator reaches F1 {team.f1_against_each_other:.3f} against another. The model reaches "
-            f"{scored.trust.f1:.3f} against their joint label, which is an easier test."
+            f"{scored.trust.f1:.3f} against their joint label where they have one, which is an easier test."
         )
     if team.disputes and "review" in page.sheet_names:
         detail.append(f"Settle the disputes in {page.sheet_names['review']}.")
