@@ -7,12 +7,13 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
+from corpuscope.audit import trust, verdicts
 from corpuscope.audit.alignment import shift_of
 from corpuscope.audit.evidence import Evidence
 from corpuscope.audit.prepare import prepare
-from corpuscope.audit.scores import Prediction
+from corpuscope.audit.scores import Prediction, score_tables
 from corpuscope.audit.skill import skill_of
-from corpuscope.audit.studies import learning, suspects
+from corpuscope.audit.studies import classes, learning, suspects
 from corpuscope.audit.trial import Learner
 from corpuscope.audit.votes import votes_table
 from corpuscope.config import DatasetEntry, parse_config
@@ -105,6 +106,25 @@ def test_no_label_is_doubted_and_the_cause_is_named(tmp_path, texts, labels, cau
     found = learning.analyse(replace(evidence, findings_files=[tmp_path / "suspects.json"])).findings.learning
     assert (found.verdict, cause in found.cause) == ("nothing", True)
     assert learning.answer(found).headline.startswith("Cannot tell")
+
+    records.write_record(tmp_path / "learning.json", learning.LearningFindings(found))
+    fits = [flawless(evidence)]  # however good the scores look
+    store.write_frame(tmp_path / "scores", score_tables(fits, evidence.truth, evidence.about.classes)[1])
+    later = replace(
+        evidence, fits=fits, findings_files=list(tmp_path.glob("*.json")), table_files=[tmp_path / "scores"]
+    )
+    assert {row.verdict for row in classes.analyse(later).findings.classes} == {verdicts.UNKNOWN}
+
+
+def flawless(evidence):
+    return Prediction("split", 0, 0, 0, 0, 0, np.arange(len(evidence.truth)), evidence.truth)
+
+
+def test_a_score_that_never_varies_still_has_an_interval():
+    rows = np.arange(100)
+    for predicted, expected in ((rows % 2, (0.9638, 1)), (1 - rows % 2, (0, 0.0362))):  # Clopper and Pearson's
+        found = trust.trust(trust.Tested(rows, rows // 50, predicted[None]), rows % 2, rows % 2, rows, 2)
+        assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
 
 
 def test_only_a_better_model_learns(tmp_path):

@@ -150,7 +150,7 @@ def report(found: LearningFindings, page: AuditPage) -> Part:
         return Part()
     blocks = text(
         "Cohen's kappa between held-out predictions and the labels is 0 by chance, and 1 if they always agree.",
-        f"It is {series([f'{kappa:.2f} for {name}' for name, kappa in learning.kappa.items()], 10)}.",
+        f"It is {series([f'{kappa:z.2f} for {name}' for name, kappa in learning.kappa.items()], 10)}.",
         "A model is relied on if its kappa is clearly above chance, if it had more than a few rows of most classes,",
         "and if the texts do not predict the labels of nearby rows better than their own.",
     )
