@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.prepare import corpus_table
-from corpuscope.encoders import catalogue, embed, models
-from corpuscope.fetch.sources import pinned
-from corpuscope.plan.locations import default_cache
-from corpuscope.read.labelled import read_labelled
-from corpuscope.read.labelled.model import Choices
-from corpuscope.read.labelled.published import READERS
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.data.formats.published import READERS
+from corpuscope.audit.data.prepare import corpus_table
+from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.model import Choices
+from corpuscope.core.fetch.sources import pinned
+from corpuscope.core.locations import default_cache
+from corpuscope.models.encoders import catalogue, embed, models
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("CORPUSCOPE_DATA", ROOT.parent / "shared")).resolve()

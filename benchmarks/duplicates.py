@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import pandas as pd
 from common import SHARED, rival, show
 
-from corpuscope.read.records import read_record_files
-from corpuscope.screening.duplicates import find_duplicates
+from corpuscope.screening.duplicates.groups import find_duplicates
+from corpuscope.screening.records import read_record_files
 
 
 def compare(ids: list[str], truth: Iterable[list[str]], found: Iterable[list[str]]) -> dict[str, float]:

@@ -4,8 +4,8 @@ import random
 import string
 import time
 
-from corpuscope.read.records.model import Record
-from corpuscope.screening.duplicates import find_duplicates
+from corpuscope.screening.duplicates.groups import find_duplicates
+from corpuscope.screening.records.model import Record
 
 SIZES = (5_000, 50_000)
 COPIED = 0.05

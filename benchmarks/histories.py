@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from common import rival, screening_splits, show, with_error
 
-from corpuscope.screening import measures
-from corpuscope.screening.rankers.ensemble import Ensemble, Settings
-from corpuscope.screening.rankers.neighbours import drawn_together
-from corpuscope.screening.ranking import Screen, rank_candidates
+from corpuscope.screening.ranking import measures
+from corpuscope.screening.ranking.rank import Screen, rank_candidates
+from corpuscope.screening.ranking.rankers.ensemble import Ensemble, Settings
+from corpuscope.screening.ranking.rankers.neighbours import drawn_together
 
 GRID = [Settings(*values) for values in product((0, 10, 20, 40), (0, 8, 16), (0, 1, 1.5))]
 SIZES = (10, 25, 50)

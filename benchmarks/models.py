@@ -14,11 +14,11 @@ import pandas as pd
 from common import SHARED, load_corpus, minilm, show
 from sklearn.metrics import f1_score
 
-from corpuscope.audit import models
-from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.models.base import Training
-from corpuscope.audit.splits import TRAINING_ONLY, VALIDATION
-from corpuscope.config import Config
+from corpuscope import models
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION
+from corpuscope.models.base import Training
+from corpuscope.plan.config import Config
 
 SINGLE_LABEL = ["bva", "isc", "csabstruct", "marro_uk"]
 MULTI_LABEL = ["unfair_tos_en", "mulms_az"]

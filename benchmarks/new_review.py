@@ -7,8 +7,8 @@ import pandas as pd
 from common import rival, screening_splits, show, with_error
 from reading import judge, read_through, summed_up
 
-from corpuscope.screening import measures
-from corpuscope.screening.ranking import Screen
+from corpuscope.screening.ranking import measures
+from corpuscope.screening.ranking.rank import Screen
 
 KNOWN, SEARCH, BATCH = 5, 1000, 25
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from corpuscope.screening import measures, stopping
-from corpuscope.screening.estimate import LEVEL, MEMORY, estimate_left
-from corpuscope.screening.ranking import Screen, rank_candidates
+from corpuscope.screening.ranking import measures
+from corpuscope.screening.ranking.rank import Screen, rank_candidates
+from corpuscope.screening.stopping import hypergeometric
+from corpuscope.screening.stopping.estimate import LEVEL, MEMORY, estimate_left
 
 RECALL = CONFIDENCE = 0.95
 
@@ -31,7 +32,7 @@ def judge(ranked: np.ndarray, step: int, memory: float = MEMORY) -> dict[str, fl
             hours.append((guess.next_hour, ranked[read : read + guess.next_records].sum()))
         if guess.target_met >= LEVEL:
             break
-    tested = next(n for n in depths if stopping.may_stop(ranked[:n], total, RECALL, CONFIDENCE))
+    tested = next(n for n in depths if hypergeometric.may_stop(ranked[:n], total, RECALL, CONFIDENCE))
     recall, test_recall = (ranked[:depth].sum() / ranked.sum() for depth in (read, tested))
     return (
         {"met": recall >= RECALL, "read": read / total, "recall": recall, "covered": np.mean(covered)}

@@ -8,7 +8,7 @@ import pandas as pd
 from common import screening_splits, show
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from corpuscope.screening.ranking import Screen, rank_candidates
+from corpuscope.screening.ranking.rank import Screen, rank_candidates
 
 
 def main() -> None:

@@ -13,10 +13,10 @@ import pandas as pd
 from common import SHARED, minilm, screening_splits, show
 from workflow_runs import own_memory, run_workflow, used_and_asked
 
-from corpuscope.screening.rankers.base import Ranker, Texts
-from corpuscope.screening.rankers.ensemble import Ensemble
-from corpuscope.screening.rankers.paper import Paper
-from corpuscope.storage import store
+from corpuscope.core.storage import store
+from corpuscope.screening.ranking.rankers.base import Ranker, Texts
+from corpuscope.screening.ranking.rankers.ensemble import Ensemble
+from corpuscope.screening.ranking.rankers.paper import Paper
 
 HISTORY, CANDIDATES = 56_030, 14_485
 COARSE = {"size": {"points": 3}, "split": {"seeds": 1}, "noise": {"levels": [0.3]}, "single_split": True}

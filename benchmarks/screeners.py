@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 from common import show
 
-from corpuscope.screening import stopping
-from corpuscope.screening.ledger import Ledger
-from corpuscope.screening.marks import Mark, Team
-from corpuscope.screening.progress import evidence
-from corpuscope.screening.team import shares
+from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.marks import Mark, Team
+from corpuscope.screening.ledger.team import shares
+from corpuscope.screening.stopping import hypergeometric
+from corpuscope.screening.stopping.progress import evidence
 
 RECALL = CONFIDENCE = 0.95
 RECORDS, PREVALENCE, RUNS = 600, 0.15, 100
@@ -52,7 +52,7 @@ def simulate(seed: int, lead: float, per_record: int, paces: list[int], naive: b
         ledger.order = ranked[: 1 + max(place for place, id in enumerate(ranked) if id in ledger.marks)]
         decisions = ledger.decisions
         drawn, start = (np.array(list(decisions.values())), 0) if naive else evidence(ledger, ranked)[:2]
-        if stopping.may_stop(drawn, RECORDS, RECALL, CONFIDENCE, start):
+        if hypergeometric.may_stop(drawn, RECORDS, RECALL, CONFIDENCE, start):
             return sum(decisions.values()) / (answers != "exclude").any(axis=0).sum(), len(decisions) / RECORDS
 
 

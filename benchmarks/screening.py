@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from common import minilm, screening_splits, show
 
-from corpuscope.screening import measures
-from corpuscope.screening.rankers import RANKERS
-from corpuscope.screening.ranking import Screen, how_far, rank_candidates
+from corpuscope.screening.ranking import measures
+from corpuscope.screening.ranking.rank import Screen, how_far, rank_candidates
+from corpuscope.screening.ranking.rankers import RANKERS
 
 
 def effort(ranked: np.ndarray) -> dict[str, float]:

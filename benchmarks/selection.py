@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from common import load_corpus, show
 
-from corpuscope.audit import metrics
-from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.selection import predict_pool, uncertainty
-from corpuscope.network.design import Settings
-from corpuscope.network.fit import fit, make_task
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.stats import metrics
+from corpuscope.audit.studies.annotate.selection import predict_pool, uncertainty
+from corpuscope.models.trainer.design import Settings
+from corpuscope.models.trainer.fit import fit, make_task
 
 START_DOCUMENTS, ROUNDS, SENTENCES_PER_ROUND, REPEATS = 5, 3, 400, 4
 

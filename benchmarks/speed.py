@@ -15,14 +15,14 @@ from workflow_runs import Cost, measured, run_workflow
 
 import corpuscope
 from corpuscope.audit import studies
-from corpuscope.audit.corpus import Corpus
-from corpuscope.config import parse_config
-from corpuscope.encoders import catalogue, embed, models
-from corpuscope.network import keras_reference
-from corpuscope.network.compiled import Network
-from corpuscope.network.design import BETA_1, BETA_2, EPSILON, LEARNING_RATE, Settings, Task
-from corpuscope.network.fit import make_task
-from corpuscope.plan.locations import default_cache
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.core.locations import default_cache
+from corpuscope.models.encoders import catalogue, embed, models
+from corpuscope.models.trainer import keras_reference
+from corpuscope.models.trainer.compiled import Network
+from corpuscope.models.trainer.design import BETA_1, BETA_2, EPSILON, LEARNING_RATE, Settings, Task
+from corpuscope.models.trainer.fit import make_task
+from corpuscope.plan.config import parse_config
 from corpuscope.plan.run import Run
 
 PAPER_STUDIES = {"datasets": ["bva"], "studies": ["size", "split", "noise", "homogeneity"]}

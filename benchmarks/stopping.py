@@ -8,8 +8,8 @@ from common import rival, screening_splits, show
 from histories import cut
 from reading import CONFIDENCE, RECALL, judge, read_through, summed_up
 
-from corpuscope.screening import estimate, stopping
-from corpuscope.screening.ranking import Screen
+from corpuscope.screening.ranking.rank import Screen
+from corpuscope.screening.stopping import estimate, hypergeometric
 
 ROUNDS = 20
 LATE_RUNS = 200
@@ -43,7 +43,7 @@ def whole_histories() -> None:
     often = pd.DataFrame(judge(ranked, 10, chosen[name]) for name, ranked in runs)
     show("Whole histories", summed_up({"each twentieth": left_out, "every ten records": often}))
     checks = [(ranked[: len(ranked) * 3 // 4].astype(int).tolist(), len(ranked)) for _, ranked in runs]
-    ours = np.array([stopping.p_value(np.array(read, bool), total, RECALL) for read, total in checks])
+    ours = np.array([hypergeometric.p_value(np.array(read, bool), total, RECALL) for read, total in checks])
     print(f"Largest difference from buscarpy's p: {np.nanmax(np.abs(ours - rival('buscarpy_p', checks))):.1e}")
 
 
@@ -80,7 +80,7 @@ def with_late_files(random: np.random.Generator, *, restart: bool) -> tuple[floa
         unread, scores = np.append(unread, new), np.append(scores, 2 * new + random.normal(size=size))
         order = np.argsort(-scores)
         unread, scores, start = unread[order], scores[order], len(read) if restart else 0
-        while not stopping.may_stop(read, len(read) + len(unread), RECALL, CONFIDENCE, start):
+        while not hypergeometric.may_stop(read, len(read) + len(unread), RECALL, CONFIDENCE, start):
             step = 5 + len(unread) // 4
             read, unread, scores = np.append(read, unread[:step]), unread[step:], scores[step:]
     return read.sum() / (read.sum() + unread.sum()), len(read) / (len(read) + len(unread))

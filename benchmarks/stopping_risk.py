@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from common import show
 
-from corpuscope.screening import stopping
+from corpuscope.screening.stopping import hypergeometric
 
 RUNS, CONFIDENCE = 2000, 0.95
 # Records, inclusions, and the share of those that rank at chance. The others rank well.
@@ -49,13 +49,13 @@ def stops_short(ranked: np.ndarray, missed: np.ndarray, recall: float, confidenc
     variance = mean * (1 - wanted / pool) * unread.astype(np.float32) / np.maximum(pool - 1, 1)
     low = (inside >= 0) & (mean > inside) & ((mean - inside) ** 2 > 1.3**2 * variance)
     looks = places[low.any(axis=1)][::-1]
-    return any(stopping.may_stop(ranked[:read], len(ranked), recall, confidence) for read in looks)
+    return any(hypergeometric.may_stop(ranked[:read], len(ranked), recall, confidence) for read in looks)
 
 
 def share_met(records: int, inclusions: int, at_chance: float, recall: float, confidence: float) -> float:
     random = np.random.default_rng([records, inclusions])
     short = [found for found in range(inclusions) if 100 * found < round(100 * recall) * inclusions]
-    missed = np.array([stopping.fewest_missed(found, recall) for found in short])
+    missed = np.array([hypergeometric.fewest_missed(found, recall) for found in short])
     runs = (reading(records, inclusions, at_chance, random) for _ in range(RUNS))
     return 1 - np.mean([stops_short(ranked, missed, recall, confidence) for ranked in runs])
 

@@ -11,10 +11,10 @@ import pandas as pd
 from common import SHARED, load_corpus, rival, show
 from sklearn.metrics import average_precision_score
 
-from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.homogeneity import homogeneity
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.stats.homogeneity import homogeneity
 from corpuscope.audit.studies.noise_confusion import confused_labels
-from corpuscope.audit.suspects import label_probabilities
+from corpuscope.audit.studies.suspects.ranking import label_probabilities
 
 NOISE, SEEDS = 0.1, 2
 

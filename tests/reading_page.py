@@ -42,7 +42,7 @@ def served(out, *arguments, command=CORPUSCOPE, **options):
 def _serve_alone(out, pipe):
     from corpuscope.cli import main
 
-    no_worker = mock.patch("corpuscope.review.screening.ScreeningDesk._start_worker")
+    no_worker = mock.patch("corpuscope.page.screening.ScreeningDesk._start_worker")
     with os.fdopen(os.dup(pipe.fileno()), "w") as output, redirect_stdout(output), no_worker:
         main(["review", str(out), "--no-browser"])
 

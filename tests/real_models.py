@@ -2,9 +2,9 @@
 
 import pytest
 
-from corpuscope.encoders.catalogue import resolve
-from corpuscope.encoders.models import install
-from corpuscope.fetch.faults import UnreachableError
+from corpuscope.core.fetch.faults import UnreachableError
+from corpuscope.models.encoders.catalogue import resolve
+from corpuscope.models.encoders.models import install
 
 
 def installed_or_skip(name, cache):

@@ -9,21 +9,21 @@ import numpy as np
 import pandas as pd
 from support import as_csv, example_rows
 
-from corpuscope.config import CollectionEntry
-from corpuscope.read.source import open_all
-from corpuscope.report.screening.answers import screening_answers
-from corpuscope.screening.collection import Collection, read_collection, records_table
-from corpuscope.screening.export import full_list, ranked_csv, ranked_files, team_files
+from corpuscope.core.files.source import open_all
+from corpuscope.core.output.outputs import SHEETS
+from corpuscope.plan.config import CollectionEntry
+from corpuscope.screening.chapter.answers import screening_answers
+from corpuscope.screening.duplicates.merges import read_rulings
+from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates
+from corpuscope.screening.duplicates.removal import remove_duplicates
 from corpuscope.screening.findings import RoundFindings
-from corpuscope.screening.ledger import Ledger, read_ledger
-from corpuscope.screening.marks import Team
-from corpuscope.screening.merges import read_rulings
-from corpuscope.screening.possible_duplicates import possible_duplicates
-from corpuscope.screening.ranking import Screen
-from corpuscope.screening.removal import remove_duplicates
+from corpuscope.screening.ledger.fold import Ledger, read_ledger
+from corpuscope.screening.ledger.marks import Team
+from corpuscope.screening.ranking.rank import Screen
+from corpuscope.screening.records.collection import Collection, read_collection, records_table
 from corpuscope.screening.round import next_round
-from corpuscope.screening.sheet import original_fields, whole_list
-from corpuscope.write.outputs import SHEETS
+from corpuscope.screening.sheets.export import full_list, ranked_csv, ranked_files, team_files
+from corpuscope.screening.sheets.sheet import original_fields, whole_list
 
 SETTINGS = {"ranker": "logistic", "positive_weight": 80, "recall": 0.8, "confidence": 0.95}
 PAST = example_rows("synthetic_trials.csv")[:60]
@@ -95,7 +95,7 @@ def screened(write, *searches, sheets=(), past=PAST, merges=(), screeners=(), pe
     remove_duplicates(collection, "stop", read_rulings(all_saved("merges", merges)))
     records = records_table(collection.entries, collection.apart)
     ledger = read_ledger(open_all(all_saved("mine", sheets)), records, Team.of(screeners, per_record))
-    with mock.patch("corpuscope.screening.rankers.make", return_value=Shuffler()):
+    with mock.patch("corpuscope.screening.ranking.rankers.make", return_value=Shuffler()):
         result = next_round(
             records, None, ledger, Screen.of(records).validate(Shuffler(), 0), cutoff="cautious", **SETTINGS
         )

@@ -11,15 +11,15 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from corpuscope.errors import InputError
-from corpuscope.read.labelled import read_in_memory, read_labelled
-from corpuscope.read.labelled.label_count import read_as_found
-from corpuscope.read.labelled.model import SHOWN, Choices, Example
-from corpuscope.read.records import read_record_files
-from corpuscope.read.source import SourceFile
-from corpuscope.storage.privacy import PRIVATE
-from corpuscope.write.csv_table import read_csv
-from corpuscope.write.outputs import FORMAT_VERSION
+from corpuscope.audit.data.labels.label_count import read_as_found
+from corpuscope.audit.data.read import read_in_memory, read_labelled
+from corpuscope.audit.data.read.model import SHOWN, Choices, Example
+from corpuscope.core.errors import InputError
+from corpuscope.core.files.source import SourceFile
+from corpuscope.core.output.outputs import FORMAT_VERSION
+from corpuscope.core.storage.privacy import PRIVATE
+from corpuscope.core.write.csv_table import read_csv
+from corpuscope.screening.records import read_record_files
 
 File = str | PathLike[str]
 
@@ -145,9 +145,9 @@ def run_audit(
     A DataFrame is saved as `NAME.input.jsonl` in the output folder, so that the saved config repeats the run.
     """
     from corpuscope.cli.auditing import QUICK, start_audit
-    from corpuscope.config import DatasetEntry, parse_config
+    from corpuscope.core.output.editable import publish
     from corpuscope.plan.claim import claimed
-    from corpuscope.write.editable import publish
+    from corpuscope.plan.config import DatasetEntry, parse_config
 
     # `split` is a column of the data set, and as a mapping the settings of that study.
     own = [key for key, value in settings.items() if key in DatasetEntry.model_fields and not isinstance(value, dict)]

@@ -11,7 +11,7 @@ from real_models import installed_or_skip
 from support import EXAMPLE, ROOT, SHARED, corpuscope, error_line, needs_data, write_config
 
 from corpuscope import load_run
-from corpuscope.plan.locations import default_cache
+from corpuscope.core.locations import default_cache
 
 
 def test_inspect(write, tmp_path):
@@ -73,7 +73,7 @@ def test_given_vectors_raise_the_memory_only_of_jobs_that_read_them(write, tmp_p
 
 def test_a_fit_imports_nothing_heavy():
     script = (
-        "import fit, sys, corpuscope.network.compiled; print({'tensorflow', 'pandas', "
+        "import fit, sys, corpuscope.models.trainer.compiled; print({'tensorflow', 'pandas', "
         "'sklearn', 'scipy'} & set(sys.modules))"
     )
     assert (

@@ -120,7 +120,7 @@ def test_figure_and_report_changes_train_nothing(project, finished):
     (project / "results/a/figures/fig3_split.pdf").unlink()
     assert run(project) == {"report": 1}
     assert (project / "results/a/figures/fig3_split.pdf").exists()
-    with (project / "code/src/corpuscope/figures/style.py").open("a") as file:
+    with (project / "code/src/corpuscope/core/figures/style.py").open("a") as file:
         file.write("EDITED = True\n")
     write_config(project, **ONLY_A | {"report": {"dpi": 60}})
     assert run(project) == {"a/draw": 1, "report": 1}
@@ -128,7 +128,7 @@ def test_figure_and_report_changes_train_nothing(project, finished):
 
 
 def test_a_pool_or_a_comment_trains_nothing(project):
-    for file in ("config.py", "network/kernels.py"):
+    for file in ("plan/config.py", "models/trainer/kernels.py"):
         with (project / "code/src/corpuscope" / file).open("a") as code:
             code.write("# a comment")
     (project / "pool.csv").write_text("text\nAn unlabelled sentence.\n")
@@ -139,9 +139,9 @@ def test_a_pool_or_a_comment_trains_nothing(project):
 
 TOY_STUDY = """
 from dataclasses import dataclass
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Trial
-from corpuscope.report.parts import Answer, Part, Section
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Trial
+from corpuscope.core.report.parts import Answer, Part, Section
 
 @dataclass(frozen=True)
 class ToyFindings:
@@ -156,7 +156,7 @@ def analyse(evidence):
     return Result(ToyFindings(halved.train_rows.sum()), {"toy": halved})
 
 def draw(found, evidence):
-    from corpuscope.figures.curves import series_figures
+    from corpuscope.audit.figures.curves import series_figures
     return series_figures(evidence, "halved", ("toy", "toy_by_class"), "with half the rows", "A toy figure.")
 
 def report(found, page):
@@ -187,7 +187,7 @@ def test_a_study_and_a_ranker_are_each_one_file_and_one_registration(project):
     package = project / "code/src/corpuscope"
     for folder, code, registration in (
         ("audit/studies", TOY_STUDY, '"toy": "optional",'),
-        ("screening/rankers", TOY_RANKER, '"toy": Registration("toy.ByLength"),'),
+        ("screening/ranking/rankers", TOY_RANKER, '"toy": Registration("toy.ByLength"),'),
     ):
         (package / folder / "toy.py").write_text(code)
         registry = package / folder / "__init__.py"
@@ -202,7 +202,7 @@ def test_a_study_and_a_ranker_are_each_one_file_and_one_registration(project):
 
 
 def test_trainer_changes_refit_without_embedding(project):
-    with (project / "code/src/corpuscope/network/kernels.py").open("a") as file:
+    with (project / "code/src/corpuscope/models/trainer/kernels.py").open("a") as file:
         file.write("EDITED = True\n")
     write_config(project, **ONLY_A)
     assert run(project) == AFTER_FITS | {"a/fits": 2}

@@ -20,23 +20,24 @@ if Path(workflow.basedir, "src", "corpuscope").is_dir():
     sys.path.insert(0, str(Path(workflow.basedir, "src")))
 
 from corpuscope.audit import studies
-from corpuscope.audit.trial import GIVEN
-from corpuscope.config import Config, parse_config
-from corpuscope.errors import InputError
-from corpuscope.plan import folder, recipes, warm_start
+from corpuscope.audit.framework.trial import GIVEN
+from corpuscope.plan.config import Config, parse_config
+from corpuscope.core.errors import InputError
+from corpuscope.core.output import folder
+from corpuscope.plan import recipes, warm_start
 from corpuscope.plan.catalogue import files_of, own_data_alone
 from corpuscope.plan.checks import check, check_installed
 from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.entries import check_entries
 from corpuscope.plan.cluster import check_submittable, failure, is_plain_path
-from corpuscope.plan.folder import WHOLE_RUN
-from corpuscope.plan.locations import PACKAGE, WORKFLOW
+from corpuscope.core.output.folder import WHOLE_RUN
+from corpuscope.core.locations import PACKAGE, WORKFLOW
 from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import SCREENING_TABLES, Run
 from corpuscope.plan.saved_config import anchored, save_config
 from corpuscope.plan.unmade import refuse_unmade_settings
-from corpuscope.storage.privacy import close_cache
-from corpuscope.write.earlier import adopt_unsealed
+from corpuscope.core.storage.privacy import close_cache
+from corpuscope.core.output.earlier import adopt_unsealed
 
 gc.freeze()  # or the collector would walk all that has been imported, again and again
 gc.enable()

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from corpuscope.plan.job import Recipe
-from corpuscope.screening.ranking import Screen
-from corpuscope.screening.validation import write_validation
+from corpuscope.core.job import Recipe
+from corpuscope.screening.ranking.rank import Screen
+from corpuscope.screening.ranking.validation import write_validation
 
 
 def main(recipe: Recipe, records: Path, vectors: list[Path], validation: Path) -> None:

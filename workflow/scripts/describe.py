@@ -2,15 +2,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpuscope.audit.account import Origin, give_account
-from corpuscope.audit.facts import CorpusFacts
-from corpuscope.audit.votes import votes_table
-from corpuscope.config import DatasetEntry
-from corpuscope.fetch.fetched import downloaded_files, downloads_as_inputs
-from corpuscope.plan.job import Recipe
-from corpuscope.read.labelled.declared import read_declared
-from corpuscope.storage import records, store
-from corpuscope.write.own_rows import corrected_rows
+from corpuscope.audit.data.account import Origin, give_account
+from corpuscope.audit.data.facts import CorpusFacts
+from corpuscope.audit.data.own_rows import corrected_rows
+from corpuscope.audit.data.read.declared import read_declared
+from corpuscope.audit.data.votes.table import votes_table
+from corpuscope.core.fetch.fetched import downloaded_files, downloads_as_inputs
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import records, store
+from corpuscope.plan.config import DatasetEntry
 
 
 def main(

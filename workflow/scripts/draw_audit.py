@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from corpuscope.audit import studies
-from corpuscope.audit.evidence import Evidence
-from corpuscope.figures.saving import save_all
-from corpuscope.plan.job import Recipe
+from corpuscope.audit.framework.evidence import Evidence
+from corpuscope.core.figures.saving import save_all
+from corpuscope.core.job import Recipe
 
 
 def main(

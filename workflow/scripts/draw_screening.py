@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpuscope.figures import screening
-from corpuscope.figures.prisma import prisma_figure
-from corpuscope.figures.saving import save_all
-from corpuscope.figures.style import Drawing
-from corpuscope.plan.job import Recipe
+from corpuscope.core.figures.saving import save_all
+from corpuscope.core.figures.style import Drawing
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store
+from corpuscope.core.storage.records import read_record
+from corpuscope.screening.chapter import figures as screening
+from corpuscope.screening.chapter.prisma import prisma_figure
 from corpuscope.screening.findings import Evaluation, Ranked
-from corpuscope.storage import store
-from corpuscope.storage.records import read_record
 
 
 def main(

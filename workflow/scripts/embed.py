@@ -3,12 +3,12 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from corpuscope.encoders import language
-from corpuscope.encoders.catalogue import resolve
-from corpuscope.encoders.embed import embed
-from corpuscope.encoders.facts import EncoderFacts
-from corpuscope.errors import DamagedFileError
-from corpuscope.storage import store
+from corpuscope.core.errors import DamagedFileError
+from corpuscope.core.storage import store
+from corpuscope.models.encoders import language
+from corpuscope.models.encoders.catalogue import resolve
+from corpuscope.models.encoders.embed import embed
+from corpuscope.models.encoders.facts import EncoderFacts
 
 
 def main(name: str, encoder: str, model: Path, texts: Path, cache: Path, threads: int, vectors: Path) -> None:

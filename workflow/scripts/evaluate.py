@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpuscope.plan.job import Recipe
-from corpuscope.screening.evaluation import evaluate, table_1
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store
+from corpuscope.core.storage.records import load, write_record
 from corpuscope.screening.findings import Evaluation, UpdateScores
-from corpuscope.screening.ranking import Screen
-from corpuscope.storage import store
-from corpuscope.storage.records import load, write_record
+from corpuscope.screening.ranking.rank import Screen
+from corpuscope.screening.replay.evaluation import evaluate, table_1
 
 
 def main(recipe: Recipe, records: Path, ranking: Path, replays: list[Path], tables: list[Path], findings: Path) -> None:

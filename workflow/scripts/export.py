@@ -1,14 +1,14 @@
 from pathlib import Path
 
-from corpuscope.screening.export import full_list, merges_workbook, ranked_files, ranked_overview, team_files
+from corpuscope.core.output.outputs import SHEETS
+from corpuscope.core.storage import store
+from corpuscope.core.storage.files import write_bytes
+from corpuscope.core.storage.records import load, read_record
 from corpuscope.screening.findings import CollectionFacts
-from corpuscope.screening.ledger import Ledger
-from corpuscope.screening.next_history import next_history
-from corpuscope.screening.team import conflicts_table, ledger_table
-from corpuscope.storage import store
-from corpuscope.storage.files import write_bytes
-from corpuscope.storage.records import load, read_record
-from corpuscope.write.outputs import SHEETS
+from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.team import conflicts_table, ledger_table
+from corpuscope.screening.sheets.export import full_list, merges_workbook, ranked_files, ranked_overview, team_files
+from corpuscope.screening.sheets.next_history import next_history
 
 
 def main(

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from corpuscope.fetch.download import obtain_either
-from corpuscope.fetch.fetched import Fetched
-from corpuscope.fetch.sources import Source
-from corpuscope.plan.job import Recipe
-from corpuscope.storage import records
-from corpuscope.storage.files import sha256
+from corpuscope.core.fetch.download import obtain_either
+from corpuscope.core.fetch.fetched import Fetched
+from corpuscope.core.fetch.sources import Source
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import records
+from corpuscope.core.storage.files import sha256
 
 
 def main(recipe: Recipe, downloads: Path, mirror: Path | None, fetched: Path) -> None:

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from corpuscope.encoders.catalogue import resolve
-from corpuscope.encoders.models import install
-from corpuscope.storage.files import write_json
+from corpuscope.core.storage.files import write_json
+from corpuscope.models.encoders.catalogue import resolve
+from corpuscope.models.encoders.models import install
 
 
 def main(encoder: str, cache: Path, mirror: Path | None, model: Path) -> None:

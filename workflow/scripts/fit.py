@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from corpuscope.audit import models, studies
-from corpuscope.audit.corpus import Corpus
-from corpuscope.audit.fitting import run_trial, write_outcome
-from corpuscope.audit.trial import Trial
-from corpuscope.plan.job import Recipe
+from corpuscope import models
+from corpuscope.audit import studies
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.framework.fitting import run_trial, write_outcome
+from corpuscope.audit.framework.trial import Trial
+from corpuscope.core.job import Recipe
 
 
 def imported_later(words: list[str]) -> list[str]:
     flags = dict(word.partition("=")[::2] for word in words)
     own = [f"{models.__name__}.{flags['--model']}", f"{studies.__name__}.{studies.owner_of(flags['--series'])}"]
-    return own + (["corpuscope.network.compiled"] if flags["--model"] == "network" else [])
+    return own + (["corpuscope.models.trainer.compiled"] if flags["--model"] == "network" else [])
 
 
 def main(

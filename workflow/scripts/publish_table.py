@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from corpuscope.storage import store
-from corpuscope.write.csv_table import csv_text
-from corpuscope.write.publication import publish_files
+from corpuscope.core.output.publication import publish_files
+from corpuscope.core.storage import store
+from corpuscope.core.write.csv_table import csv_text
 
 
 def main(table: Path, csv: Path) -> None:

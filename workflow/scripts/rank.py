@@ -3,16 +3,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpuscope.plan.job import Recipe
-from corpuscope.read.source import open_all
+from corpuscope.core.files.source import open_all
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store
+from corpuscope.core.storage.records import load, write_record
 from corpuscope.screening.counts import prisma_table
 from corpuscope.screening.findings import CollectionFacts, Ranked
-from corpuscope.screening.ledger import ledger_and_sources
-from corpuscope.screening.marks import Team
+from corpuscope.screening.ledger.fold import ledger_and_sources
+from corpuscope.screening.ledger.marks import Team
+from corpuscope.screening.ranking.validation import read_validation
 from corpuscope.screening.round import next_round
-from corpuscope.screening.validation import read_validation
-from corpuscope.storage import store
-from corpuscope.storage.records import load, write_record
 
 
 def main(

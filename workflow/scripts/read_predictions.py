@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from corpuscope.audit.facts import CorpusFacts
-from corpuscope.audit.own_model import read_own_predictions, write_own_predictions
-from corpuscope.plan.job import Recipe
-from corpuscope.storage import records, store
+from corpuscope.audit.data.facts import CorpusFacts
+from corpuscope.audit.data.read.own_model import read_own_predictions, write_own_predictions
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import records, store
 
 
 def main(recipe: Recipe, corpus: Path, predictions: Path) -> None:

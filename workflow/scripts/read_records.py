@@ -1,15 +1,15 @@
 from pathlib import Path
 
-from corpuscope.config import CollectionEntry
-from corpuscope.fetch.fetched import downloaded_files, downloads_as_inputs
-from corpuscope.plan.job import Recipe
-from corpuscope.screening.collection import read_collection, records_table, skipped_table
+from corpuscope.core.fetch.fetched import downloaded_files, downloads_as_inputs
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store, versions
+from corpuscope.core.storage.records import dump, load
+from corpuscope.plan.config import CollectionEntry
+from corpuscope.screening.duplicates.merges import read_rulings
+from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates, rulings_table
+from corpuscope.screening.duplicates.removal import duplicates_table, remove_duplicates
 from corpuscope.screening.findings import CollectionFacts, ExportFacts
-from corpuscope.screening.merges import read_rulings
-from corpuscope.screening.possible_duplicates import possible_duplicates, rulings_table
-from corpuscope.screening.removal import duplicates_table, remove_duplicates
-from corpuscope.storage import store, versions
-from corpuscope.storage.records import dump, load
+from corpuscope.screening.records.collection import read_collection, records_table, skipped_table
 
 
 def main(

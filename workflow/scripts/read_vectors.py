@@ -1,11 +1,11 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from corpuscope.audit.trial import GIVEN
-from corpuscope.encoders.facts import EncoderFacts
-from corpuscope.plan.job import Recipe
-from corpuscope.read.vectors import read_vectors
-from corpuscope.storage import store
+from corpuscope.audit.data.read.vectors import read_vectors
+from corpuscope.audit.framework.trial import GIVEN
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store
+from corpuscope.models.encoders.facts import EncoderFacts
 
 
 def main(recipe: Recipe, texts: Path, corpus: Path, vectors: Path) -> None:

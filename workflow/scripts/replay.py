@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from corpuscope.plan.job import Recipe
-from corpuscope.screening.evaluation import replayed
-from corpuscope.screening.ranking import Screen
-from corpuscope.storage import store
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store
+from corpuscope.screening.ranking.rank import Screen
+from corpuscope.screening.replay.evaluation import replayed
 
 
 def main(recipe: Recipe, records: Path, ranker: str, fields: str, scores: Path) -> None:

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from corpuscope.config import parse_config
-from corpuscope.plan.folder import WORK
-from corpuscope.plan.job import Recipe
+from corpuscope.core.job import Recipe
+from corpuscope.core.output.folder import WORK
+from corpuscope.core.report.stored import Stored
+from corpuscope.core.storage.files import write_bytes, write_json
+from corpuscope.plan.config import parse_config
 from corpuscope.report.assembly import edition, publish_run
-from corpuscope.report.stored import Stored
-from corpuscope.storage.files import write_bytes, write_json
 
 # Snakemake's own report shows copies of these.
 HEADLINE_TABLES = ("labels", "overall", "classes", "comparison", "counts", "evaluation")

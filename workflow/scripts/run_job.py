@@ -69,7 +69,7 @@ def converted(values: list[str], kind: Any) -> Any:
 
 def run(script: str, words: list[str], log: Path) -> str | None:
     """Run the job's script, and return what went wrong, if anything."""
-    from corpuscope.errors import DamagedFileError, InputError
+    from corpuscope.core.errors import DamagedFileError, InputError
 
     try:
         main = importlib.import_module(script.removesuffix(".py")).main

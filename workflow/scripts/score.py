@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from corpuscope.audit.facts import CorpusFacts
-from corpuscope.audit.scores import read_predictions, score_tables
-from corpuscope.audit.ties import truth_of
-from corpuscope.audit.trial import Trial
-from corpuscope.plan.job import Recipe
-from corpuscope.storage import store
+from corpuscope.audit.data.facts import CorpusFacts
+from corpuscope.audit.data.votes.ties import truth_of
+from corpuscope.audit.framework.scores import read_predictions, score_tables
+from corpuscope.audit.framework.trial import Trial
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import store
 
 
 def main(recipe: Recipe, corpus: Path, fits: list[Path], overall: Path, scores: Path) -> None:

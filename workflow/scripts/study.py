@@ -1,12 +1,12 @@
 from pathlib import Path
 
 from corpuscope.audit import studies
-from corpuscope.audit.evidence import Evidence
-from corpuscope.audit.scores import read_predictions
-from corpuscope.audit.trial import Learner, Trial
-from corpuscope.plan.job import Recipe
-from corpuscope.storage import records, store
-from corpuscope.storage.files import write_bytes
+from corpuscope.audit.framework.evidence import Evidence
+from corpuscope.audit.framework.scores import read_predictions
+from corpuscope.audit.framework.trial import Learner, Trial
+from corpuscope.core.job import Recipe
+from corpuscope.core.storage import records, store
+from corpuscope.core.storage.files import write_bytes
 
 
 def imported_later(words: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 
 from corpuscope.cli.arguments import parse
-from corpuscope.errors import InputError, printable
+from corpuscope.core.errors import InputError, printable
 
 MODULES = {"audit": "auditing", "inspect": "inspection", "predict": "prediction", "review": "reviewing"}
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from corpuscope.storage.privacy import PRIVATE
+from corpuscope.core.storage.privacy import PRIVATE
 
 _TEXT_BROWSER = re.compile(r"(^|/)(www-browser|e?links2?|lynx|w3m|browsh)(\s|$)")
 

@@ -9,18 +9,18 @@ from typing import Any
 import yaml
 
 from corpuscope.cli import runner
-from corpuscope.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
-from corpuscope.encoders.language import is_foreign
-from corpuscope.errors import InputError
-from corpuscope.plan import folder
+from corpuscope.core.errors import InputError
+from corpuscope.core.locations import EXAMPLE, WORKFLOW
+from corpuscope.core.output import folder
+from corpuscope.core.storage.files import write_text
+from corpuscope.models.encoders.language import is_foreign
 from corpuscope.plan.checks import check
 from corpuscope.plan.claim import claimed, umask_for
-from corpuscope.plan.locations import EXAMPLE, WORKFLOW
+from corpuscope.plan.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
 from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import config_text, save_config
 from corpuscope.plan.unmade import texts_to_embed
-from corpuscope.storage.files import write_text
 
 
 def example(arguments: Namespace) -> None:

@@ -7,13 +7,13 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from corpuscope.errors import InputError, printable
-from corpuscope.read.labelled import read_labelled
-from corpuscope.read.labelled.label_count import read_as_found
-from corpuscope.read.labelled.model import TIED, Choices, Dataset
-from corpuscope.read.records import read_record_files
-from corpuscope.read.records.model import PARTS, Record, RecordFile
-from corpuscope.read.tables.table import TooManyRows
+from corpuscope.audit.data.labels.label_count import read_as_found
+from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.model import TIED, Choices, Dataset
+from corpuscope.core.errors import InputError, printable
+from corpuscope.core.tables.table import TooManyRows
+from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.model import PARTS, Record, RecordFile
 
 Facts = dict[str, Any]
 SHOWN_RECORDS, SHOWN_PAIRS = 5, 15
@@ -59,7 +59,7 @@ def _team(dataset: Dataset) -> Facts:
     texts = [row for row in (*dataset.rows, *dataset.tied) if len(dataset.votes.get(row.order, ())) > 1]
     if not texts:
         return {}
-    from corpuscope.audit.agreement import Votes  # NumPy is slow to import
+    from corpuscope.audit.stats.agreement import Votes  # NumPy is slow to import
 
     votes = Votes.of((row.order, row.document, *vote) for row in texts for vote in dataset.votes[row.order])
     alpha = {label: asdict(found) for label, found in votes.alpha().items() if found.value == found.value}

@@ -10,27 +10,27 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from corpuscope.audit import models
-from corpuscope.audit.facts import named
-from corpuscope.audit.fitting import decide, probability_of
-from corpuscope.audit.models.base import Rows
-from corpuscope.audit.order import in_reading_order
+from corpuscope import models
+from corpuscope.audit.data.facts import named
+from corpuscope.audit.data.own_rows import predicted_rows
+from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.model import Choices, Example
+from corpuscope.audit.data.read.vectors import read_vectors
+from corpuscope.audit.data.splits.order import in_reading_order
+from corpuscope.audit.framework.fitting import decide, probability_of
+from corpuscope.audit.framework.trial import GIVEN
 from corpuscope.audit.studies.final_model import FILE
-from corpuscope.audit.trained import Description, load_model
-from corpuscope.audit.trial import GIVEN
 from corpuscope.cli.runner import available_cores
-from corpuscope.encoders.catalogue import BUILT_IN, resolve
-from corpuscope.encoders.embed import embed
-from corpuscope.encoders.models import install
-from corpuscope.errors import InputError, printable
-from corpuscope.plan.locations import default_cache
-from corpuscope.read.labelled import read_labelled
-from corpuscope.read.labelled.model import Choices, Example
-from corpuscope.read.vectors import read_vectors
-from corpuscope.storage.files import sha256, write_bytes
-from corpuscope.storage.privacy import close_cache, withheld
-from corpuscope.write.csv_table import csv_text
-from corpuscope.write.own_rows import predicted_rows
+from corpuscope.core.errors import InputError, printable
+from corpuscope.core.locations import default_cache
+from corpuscope.core.storage.files import sha256, write_bytes
+from corpuscope.core.storage.privacy import close_cache, withheld
+from corpuscope.core.write.csv_table import csv_text
+from corpuscope.models.base import Rows
+from corpuscope.models.encoders.catalogue import BUILT_IN, resolve
+from corpuscope.models.encoders.embed import embed
+from corpuscope.models.encoders.models import install
+from corpuscope.models.trained import Description, load_model
 
 
 def predict(arguments: Namespace) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from waitress import create_server
 
 from corpuscope.cli.browser import shown_in_browser
-from corpuscope.errors import InputError
-from corpuscope.review.app import make_app
-from corpuscope.review.site import Site
+from corpuscope.core.errors import InputError
+from corpuscope.page.app import make_app
+from corpuscope.page.site import Site
 
 
 def review(arguments: Namespace) -> None:

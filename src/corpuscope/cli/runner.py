@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from corpuscope.cli.transcript import Transcript, follow
-from corpuscope.errors import InputError, printable
+from corpuscope.core.errors import InputError, printable
+from corpuscope.core.locations import WORKFLOW
 from corpuscope.plan.claim import passed_down
-from corpuscope.plan.locations import WORKFLOW
 
 # With these, what Snakemake prints is the point, so it is shown as it is.
 _SHOWS_ITS_OWN = re.compile(

@@ -13,7 +13,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from corpuscope.errors import printable
+from corpuscope.core.errors import printable
 from snakemake_logger_plugin_corpuscope import MARK
 
 BAR = "{percentage:3.0f}% |{bar:24}| {n}/{total} steps, {elapsed} gone, {remaining} left{postfix}"

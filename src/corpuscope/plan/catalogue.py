@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar, get_args
 
-from corpuscope.config import CollectionEntry, Config, DatasetEntry, Location, Section
-from corpuscope.errors import InputError, listing, quoted
-from corpuscope.fetch import sources
-from corpuscope.fetch.sources import Source
-from corpuscope.plan.locations import EXAMPLE
+from corpuscope.core.errors import InputError, listing, quoted
+from corpuscope.core.fetch import sources
+from corpuscope.core.fetch.sources import Source
+from corpuscope.core.locations import EXAMPLE
+from corpuscope.plan.config import CollectionEntry, Config, DatasetEntry, Location, Section
 
 Entry = TypeVar("Entry", DatasetEntry, CollectionEntry)
 

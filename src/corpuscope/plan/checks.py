@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from corpuscope.errors import InputError, quoted, require_tensorflow
-from corpuscope.plan.folder import foreign_work_files
+from corpuscope.core.errors import InputError, quoted, require_tensorflow
+from corpuscope.core.output.folder import foreign_work_files
+from corpuscope.core.output.ownership import TOP_FILES, refuse_foreign
 from corpuscope.plan.run import Run
-from corpuscope.write.ownership import TOP_FILES, refuse_foreign
 
 
 def planned_files(run: Run) -> list[Path]:

@@ -6,11 +6,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from corpuscope.config import Config
-from corpuscope.errors import InputError
+from corpuscope.core.errors import InputError
+from corpuscope.core.storage.lock import BusyError, locked
+from corpuscope.core.storage.privacy import withheld
 from corpuscope.plan.catalogue import files_of
-from corpuscope.storage.lock import BusyError, locked
-from corpuscope.storage.privacy import withheld
+from corpuscope.plan.config import Config
 
 LOCK = ".corpuscope.lock"
 # Names the folder that the parent process holds for this one.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from corpuscope.errors import InputError, quoted
+from corpuscope.core.errors import InputError, quoted
 
 # The Slurm plugin puts names and paths into a shell command in double quotes, and into sbatch's
 # pattern for log files. Snakemake also splits a job's wildcards at commas.

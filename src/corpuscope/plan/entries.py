@@ -1,13 +1,13 @@
 """The check of what screeners have entered, before any job starts."""
 
-from corpuscope.plan.folder import WORK
+from corpuscope.core.output.folder import WORK
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
-from corpuscope.read.records import read_record_files
-from corpuscope.read.records.decisions import read_votes
-from corpuscope.screening.decision_files import check_decisions
-from corpuscope.screening.marks import Team
-from corpuscope.screening.merges import read_rulings
+from corpuscope.screening.duplicates.merges import read_rulings
+from corpuscope.screening.ledger.decision_files import check_decisions
+from corpuscope.screening.ledger.marks import Team
+from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.decisions import read_votes
 
 
 def check_entries(run: Run) -> None:

@@ -6,12 +6,12 @@ They may go on reading meanwhile, so the jobs work on copies that are made as th
 from dataclasses import replace
 from pathlib import Path
 
-from corpuscope.config import Config
+from corpuscope.core.files.page_log import FOLDER, whole_lines
+from corpuscope.core.output.folder import WORK, mark_as_used
+from corpuscope.core.storage.files import write_bytes
+from corpuscope.core.storage.privacy import withheld
 from corpuscope.plan.catalogue import Entry, Item
-from corpuscope.plan.folder import WORK, mark_as_used
-from corpuscope.read.page_log import FOLDER, whole_lines
-from corpuscope.storage.files import write_bytes
-from corpuscope.storage.privacy import withheld
+from corpuscope.plan.config import Config
 
 
 def logs_in(folder: Path, kind: str) -> list[Path]:

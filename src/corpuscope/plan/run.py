@@ -5,18 +5,18 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from corpuscope.audit import studies
-from corpuscope.audit.models import MODELS, Registration
-from corpuscope.audit.trial import GIVEN, Grid, Learner, Trial
-from corpuscope.config import HISTORY_STUDY, Config
-from corpuscope.encoders.catalogue import BUILT_IN, Encoder, is_folder_name, resolve
-from corpuscope.errors import InputError
+from corpuscope.audit.framework.trial import GIVEN, Grid, Learner, Trial
+from corpuscope.core.errors import InputError
+from corpuscope.core.locations import default_cache
+from corpuscope.core.output.outputs import SHEETS
+from corpuscope.core.storage.files import digest
+from corpuscope.models import MODELS, Registration
+from corpuscope.models.encoders.catalogue import BUILT_IN, Encoder, is_folder_name, resolve
 from corpuscope.plan import catalogue
 from corpuscope.plan.catalogue import Item
-from corpuscope.plan.locations import default_cache
+from corpuscope.plan.config import HISTORY_STUDY, Config
 from corpuscope.plan.page_logs import with_logs
-from corpuscope.screening.rankers import RANKERS
-from corpuscope.storage.files import digest
-from corpuscope.write.outputs import SHEETS
+from corpuscope.screening.ranking.rankers import RANKERS
 
 SCREENING_TABLES = {
     "read_records": ("duplicates", "possible_duplicates", "skipped"),

@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
-from corpuscope.config import parse_config
-from corpuscope.encoders.catalogue import is_folder_name
+from corpuscope.core.output.editable import publish
+from corpuscope.core.output.seals import is_unedited
+from corpuscope.models.encoders.catalogue import is_folder_name
+from corpuscope.plan.config import parse_config
 from corpuscope.plan.run import Run
-from corpuscope.write.editable import publish
-from corpuscope.write.seals import is_unedited
 
 HEADER = """\
 # Every setting of the run in this folder. To repeat it, run `corpuscope run` here;

@@ -6,14 +6,14 @@ from typing import Any
 
 import yaml
 
-from corpuscope.encoders import language
-from corpuscope.errors import InputError
-from corpuscope.plan.folder import WORK
+from corpuscope.audit.data.read.declared import read_declared
+from corpuscope.core.errors import InputError
+from corpuscope.core.output.folder import WORK
+from corpuscope.core.output.seals import is_unedited
+from corpuscope.models.encoders import language
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
-from corpuscope.read.labelled.declared import read_declared
-from corpuscope.read.records import read_record_files
-from corpuscope.write.seals import is_unedited
+from corpuscope.screening.records import read_record_files
 
 
 def refuse_unmade_settings(run: Run, written: Collection[str], config_files: Iterable[Path]) -> None:
@@ -45,7 +45,7 @@ def key_and_value(key: str, value: Any) -> str:
 
 
 def _check_dataset(run: Run, name: str, *, needs_encoder: bool) -> None:
-    from corpuscope.audit.implied import implied_setting  # pandas would slow every start of Snakemake
+    from corpuscope.audit.data.implied import implied_setting  # pandas would slow every start of Snakemake
 
     entry = run.datasets[name].entry
     dataset = read_declared(entry, keep_cells=True)[0]

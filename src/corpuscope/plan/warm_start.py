@@ -10,7 +10,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from corpuscope.plan.locations import PACKAGE, WORKFLOW
+from corpuscope.core.locations import PACKAGE, WORKFLOW
 
 VARIABLE = "CORPUSCOPE_WARM"
 

@@ -5,26 +5,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corpuscope.audit import studies
-from corpuscope.audit.evidence import Evidence
-from corpuscope.audit.facts import DataFacts
-from corpuscope.config import Config
+from corpuscope.audit.chapter import audit_chapter
+from corpuscope.audit.data.facts import DataFacts
+from corpuscope.audit.framework.evidence import Evidence
+from corpuscope.audit.framework.page import AuditPage
+from corpuscope.core.output.earlier import earlier_runs, keep_displaced
+from corpuscope.core.output.editable import free_place
+from corpuscope.core.output.outputs import FORMAT_VERSION, SHEETS
+from corpuscope.core.output.publication import outdated_files, publish_files, remove_outdated
+from corpuscope.core.output.seals import is_unedited
+from corpuscope.core.report.blocks import Page
+from corpuscope.core.report.chapter import Chapter
+from corpuscope.core.report.methods import inputs_and_software
+from corpuscope.core.report.stored import Stored
+from corpuscope.core.storage import records, store, versions
+from corpuscope.core.storage.files import json_text, visible_files
+from corpuscope.core.write.csv_table import csv_text
+from corpuscope.plan.config import Config
 from corpuscope.report import changes, summary
-from corpuscope.report.audit import audit_chapter
-from corpuscope.report.audit_page import AuditPage
-from corpuscope.report.blocks import Page
-from corpuscope.report.chapter import Chapter
-from corpuscope.report.methods import inputs_and_software
 from corpuscope.report.page import render
-from corpuscope.report.screening.chapter import screening_chapter
-from corpuscope.report.stored import Stored
-from corpuscope.storage import records, store, versions
-from corpuscope.storage.files import json_text, visible_files
-from corpuscope.write.csv_table import csv_text
-from corpuscope.write.earlier import earlier_runs, keep_displaced
-from corpuscope.write.editable import free_place
-from corpuscope.write.outputs import FORMAT_VERSION, SHEETS
-from corpuscope.write.publication import outdated_files, publish_files, remove_outdated
-from corpuscope.write.seals import is_unedited
+from corpuscope.screening.chapter.chapter import screening_chapter
 
 
 @dataclass(frozen=True)

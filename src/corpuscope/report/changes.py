@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from corpuscope.storage.files import write_json
+from corpuscope.core.storage.files import write_json
 
 Headlines = dict[str, dict[str, str]]
 

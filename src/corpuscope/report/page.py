@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from corpuscope.report.chapter import Chapter
-from corpuscope.report.methods import references
+from corpuscope.core.report.chapter import Chapter
+from corpuscope.core.report.methods import references
 
 
 def render(

@@ -3,10 +3,10 @@
 import json
 
 from corpuscope.audit import studies
-from corpuscope.audit.facts import DataFacts
+from corpuscope.audit.chapter import AuditFacts
+from corpuscope.audit.data.facts import DataFacts
 from corpuscope.report import summary
-from corpuscope.report.audit import AuditFacts
-from corpuscope.report.screening.chapter import ScreeningFacts
+from corpuscope.screening.chapter.chapter import ScreeningFacts
 from corpuscope.screening.findings import CollectionFacts, RoundFindings
 
 

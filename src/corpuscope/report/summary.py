@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from corpuscope.figures.manifest import Caption
-from corpuscope.report.parts import Answer, Claim
-from corpuscope.storage import records
+from corpuscope.core.figures.manifest import Caption
+from corpuscope.core.report.parts import Answer, Claim
+from corpuscope.core.storage import records
 
 Json = dict[str, Any]
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pandas as pd
 
-from corpuscope.screening.collection import CANDIDATE, HISTORY
 from corpuscope.screening.findings import Counts, Flow
-from corpuscope.screening.ledger import Ledger
+from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.records.collection import CANDIDATE, HISTORY
 
 NO_REASON = "no reason given"
 

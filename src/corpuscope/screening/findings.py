@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from corpuscope.plan.job import InputFile
+from corpuscope.core.job import InputFile
 
 
 @dataclass(frozen=True)

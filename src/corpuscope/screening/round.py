@@ -6,15 +6,16 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from corpuscope.screening import columns, measures
 from corpuscope.screening.counts import prisma_counts, prisma_flow, second_look
-from corpuscope.screening.estimate import estimate_left
 from corpuscope.screening.findings import HistoryFacts, Progress, RankerFacts, RoundFindings, Stopping
-from corpuscope.screening.ledger import Ledger
-from corpuscope.screening.progress import assess, evidence
-from corpuscope.screening.ranking import Screen, how_far, in_reading_order, rank_candidates
-from corpuscope.screening.team import team_facts
-from corpuscope.screening.validation import Validation
+from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.team import team_facts
+from corpuscope.screening.ranking import measures
+from corpuscope.screening.ranking.rank import Screen, how_far, in_reading_order, rank_candidates
+from corpuscope.screening.ranking.validation import Validation
+from corpuscope.screening.sheets import columns
+from corpuscope.screening.stopping.estimate import estimate_left
+from corpuscope.screening.stopping.progress import assess, evidence
 
 
 @dataclass(frozen=True)

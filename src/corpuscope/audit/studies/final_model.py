@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit import models
+from corpuscope import models
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw
 from corpuscope.audit.studies import compare
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw
-from corpuscope.report.parts import Part, Section, text
+from corpuscope.core.report.parts import Part, Section, text
 
 if TYPE_CHECKING:
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
 
 FILE = "model.safetensors"
 
@@ -27,11 +27,11 @@ class FinalFindings:
 
 
 def analyse(evidence: Evidence) -> Result[FinalFindings]:
-    from corpuscope.audit import held_out
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.fitting import run_draw
-    from corpuscope.audit.trained import Description, model_bytes
-    from corpuscope.storage import store
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.fitting import run_draw
+    from corpuscope.audit.studies.compare import held_out
+    from corpuscope.core.storage import store
+    from corpuscope.models.trained import Description, model_bytes
 
     compared, about = evidence.found(compare.CompareFindings), evidence.about
     assert compared

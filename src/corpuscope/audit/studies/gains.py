@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from corpuscope.audit.models import MODELS
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.stats.trust import Estimate
 from corpuscope.audit.studies import compare, forecast, noise, suspects
 from corpuscope.audit.studies.learning import learning_of
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trust import Estimate
-from corpuscope.report.parts import Answer, Part, Section, text
-from corpuscope.report.words import series
+from corpuscope.core.report.parts import Answer, Part, Section, text
+from corpuscope.core.report.words import series
+from corpuscope.models import MODELS
 
 if TYPE_CHECKING:
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 QUESTION = "More data or a better model?"
 
@@ -56,7 +56,7 @@ def _model(evidence: Evidence) -> Iterator[Step]:
 
 
 def _labels(evidence: Evidence) -> Iterator[Step]:
-    from corpuscope.audit.curves import cost_of_errors
+    from corpuscope.audit.stats.curves import cost_of_errors
 
     doubted, noisy = evidence.found(suspects.SuspectFindings), evidence.found(noise.NoiseFindings)
     exhausted = doubted and doubted.reviewed and doubted.reviewed.pays is False
@@ -78,7 +78,7 @@ def analyse(evidence: Evidence) -> Result[GainFindings]:
 
 
 def draw(found: GainFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.models import gains_figure
+    from corpuscope.audit.figures.models import gains_figure
 
     if found.gains:
         yield gains_figure({step.name: step.gain for step in found.gains}, found.best.name if found.best else None)

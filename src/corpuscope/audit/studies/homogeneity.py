@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from corpuscope.audit import paper
-from corpuscope.audit.skill import LEAST_KAPPA
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.stats.skill import LEAST_KAPPA
 from corpuscope.audit.studies.learning import LINE_UP
-from corpuscope.audit.study import Result, Study
-from corpuscope.report.parts import CANNOT_TELL, Answer, Part, Section
+from corpuscope.core.report.parts import CANNOT_TELL, Answer, Part, Section
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class HomogeneityFindings:
 def analyse(evidence: Evidence) -> Result[HomogeneityFindings]:
     import pandas as pd
 
-    from corpuscope.audit.homogeneity import homogeneity, homogeneity_by_label
+    from corpuscope.audit.stats.homogeneity import homogeneity, homogeneity_by_label
 
     corpus, config, classes = evidence.labelled.corpus, evidence.config, evidence.about.classes
     settings = {"neighbours": config.homogeneity.neighbours, "seed": config.seed}
@@ -46,7 +46,7 @@ def own_shares(matrix: pd.DataFrame) -> pd.DataFrame:
 
 
 def draw(found: HomogeneityFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.classes import homogeneity_figure
+    from corpuscope.audit.figures.classes import homogeneity_figure
 
     yield homogeneity_figure(evidence.table("homogeneity"), evidence.about.classes)
 

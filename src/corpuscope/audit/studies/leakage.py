@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Grid, Trial
+from corpuscope.audit.stats.trust import Tested
 from corpuscope.audit.studies import split
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Grid, Trial
-from corpuscope.audit.trust import Tested
-from corpuscope.report.parts import Part, Section, text
+from corpuscope.core.report.parts import Part, Section, text
 
 if TYPE_CHECKING:
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
 
 # Either puts the score without the copies on the card.
 MANY_COPIES, NOTABLE_CHANGE = 0.05, 0.01
@@ -62,9 +62,9 @@ def by_sentences(corpus: Corpus, trial: Trial, seed: int) -> Draw:
 def analyse(evidence: Evidence) -> Result[LeakageFindings]:
     import pandas as pd
 
-    from corpuscope.audit.leakage import find_leaks
-    from corpuscope.audit.order import same_text_key
-    from corpuscope.audit.ties import is_tied
+    from corpuscope.audit.data.splits.leakage import find_leaks
+    from corpuscope.audit.data.splits.order import same_text_key
+    from corpuscope.audit.data.votes.ties import is_tied
 
     rows, classes = evidence.rows, evidence.about.classes
     leaks, keys = find_leaks(rows), rows.text.map(same_text_key)

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.stats.trust import Tested
 from corpuscope.audit.studies import suspects
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trust import Tested
-from corpuscope.report.parts import CANNOT_TELL, Answer, Part, Section, text
-from corpuscope.report.words import count, series
+from corpuscope.core.report.parts import CANNOT_TELL, Answer, Part, Section, text
+from corpuscope.core.report.words import count, series
 
 if TYPE_CHECKING:
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.audit.scores import Prediction
-    from corpuscope.audit.skill import Skill
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.audit.framework.scores import Prediction
+    from corpuscope.audit.stats.skill import Skill
 
 QUESTION = "What can this audit tell?"
 MAIN, SEARCH = "the main model", "the search for wrong labels"
@@ -69,8 +69,8 @@ def _fullest(fits: list[Prediction]) -> Tested:
 
 
 def _skills(evidence: Evidence) -> Iterator[tuple[str, Skill]]:
-    from corpuscope.audit import own_model
-    from corpuscope.audit.skill import skill_of
+    from corpuscope.audit.data.read import own_model
+    from corpuscope.audit.stats.skill import skill_of
 
     names = {"": MAIN} | {learner.name: learner.shown for learner in evidence.learners[1:]}
     by_model = {name: [fit for fit in evidence.fits if fit.model == model] for model, name in names.items()}
@@ -87,8 +87,8 @@ def _skills(evidence: Evidence) -> Iterator[tuple[str, Skill]]:
 
 
 def _cause(evidence: Evidence, shift: int) -> str:
-    from corpuscope.audit.cautions import class_counts, groups_by_class
-    from corpuscope.audit.order import same_text_key
+    from corpuscope.audit.data.cautions import class_counts, groups_by_class
+    from corpuscope.audit.data.splits.order import same_text_key
 
     rows, about = evidence.rows, evidence.about
     if shift:
@@ -111,7 +111,7 @@ def _cause(evidence: Evidence, shift: int) -> str:
 
 
 def analyse(evidence: Evidence) -> Result[LearningFindings]:
-    from corpuscope.audit.alignment import shift_of
+    from corpuscope.audit.studies.suspects.alignment import shift_of
 
     if not (skills := dict(_skills(evidence))):
         return Result(LearningFindings(Learning()))

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit.curves import NoiseCurve, noise_curve
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Grid, Trial
-from corpuscope.report.parts import Answer, Claim, Part, Section, text
-from corpuscope.report.words import percent, series
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Grid, Trial
+from corpuscope.audit.stats.curves import NoiseCurve, noise_curve
+from corpuscope.core.report.parts import Answer, Claim, Part, Section, text
+from corpuscope.core.report.words import percent, series
 
 if TYPE_CHECKING:
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 QUOTED_LEVEL = 0.3
 READING = "The sooner a line drops, the more such errors cost. Test labels are never changed."
@@ -102,7 +102,7 @@ def analyse(evidence: Evidence) -> Result[NoiseFindings]:
 
 
 def draw(found: NoiseFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.curves import series_figures
+    from corpuscope.audit.figures.curves import series_figures
 
     for name in found.curves:
         title = f"with {KINDS[name][0].lower().replace('errors', 'label errors')}"

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit.curves import NoiseCurve, noise_curve
-from corpuscope.audit.homogeneity import homogeneity
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Grid, Trial
+from corpuscope.audit.stats.curves import NoiseCurve, noise_curve
+from corpuscope.audit.stats.homogeneity import homogeneity
 from corpuscope.audit.studies import noise
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Grid, Trial
-from corpuscope.report.parts import Part, Section, text
+from corpuscope.core.report.parts import Part, Section, text
 
 if TYPE_CHECKING:
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 NEIGHBOURS, QUERIES = 20, 2_000
 FIGURES = ("noise_confusion", "noise_confusion_by_class")
@@ -59,7 +59,7 @@ def analyse(evidence: Evidence) -> Result[ConfusionNoiseFindings]:
 
 
 def draw(found: ConfusionNoiseFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.curves import series_figures
+    from corpuscope.audit.figures.curves import series_figures
 
     return series_figures(evidence, "noise_confusion", FIGURES, "with errors between similar classes", noise.READING)
 

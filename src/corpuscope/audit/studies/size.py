@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corpuscope.audit import paper
-from corpuscope.audit.curves import Curve, mean_curve
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Grid, Trial
-from corpuscope.report.parts import Answer, Claim, Part, Section
-from corpuscope.report.words import series
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Grid, Trial
+from corpuscope.audit.stats.curves import Curve, mean_curve
+from corpuscope.core.report.parts import Answer, Claim, Part, Section
+from corpuscope.core.report.words import series
 
 if TYPE_CHECKING:
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 # A log-spaced grid spans this ratio. Smaller training sets say little about the next doubling.
 GRID_SPAN = 100
@@ -72,7 +72,7 @@ def analyse(evidence: Evidence) -> Result[SizeFindings]:
 
 
 def draw(found: SizeFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.curves import series_figures
+    from corpuscope.audit.figures.curves import series_figures
 
     unit, names = evidence.about.unit, ("fig1_size", "fig2_size_by_class")
     return series_figures(evidence, "size", names, f"as {unit} are added", READING, counts=f"Training {unit}")

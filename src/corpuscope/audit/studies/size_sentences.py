@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit.curves import Curve, mean_curve
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Grid, Trial
+from corpuscope.audit.stats.curves import Curve, mean_curve
 from corpuscope.audit.studies import size
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Grid, Trial
-from corpuscope.report.parts import Part, Section
+from corpuscope.core.report.parts import Part, Section
 
 if TYPE_CHECKING:
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 FIGURES = ("size_sentences", "size_sentences_by_class")
 
@@ -41,7 +41,7 @@ def analyse(evidence: Evidence) -> Result[SentenceSizeFindings]:
 
 
 def draw(found: SentenceSizeFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.curves import series_figures
+    from corpuscope.audit.figures.curves import series_figures
 
     title = "as sentences are added"
     return series_figures(evidence, "size_sentences", FIGURES, title, size.READING, counts="Training sentences")

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit import models
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw
-from corpuscope.audit.trust import Estimate, Tested, estimate
-from corpuscope.report.parts import Answer, Part, Section
-from corpuscope.report.words import series
+from corpuscope import models
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw
+from corpuscope.audit.stats.trust import Estimate, Tested, estimate
+from corpuscope.core.report.parts import Answer, Part, Section
+from corpuscope.core.report.words import series
 
 if TYPE_CHECKING:
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 ALL = "all"
 
@@ -38,7 +38,7 @@ class SourceFindings:
 
 def _trained_on(evidence: Evidence, chosen: np.ndarray, pooled: Tested) -> tuple[Tested, np.ndarray]:
     """What the main model says of the test rows after learning from `chosen` rows, and in which folds it had any."""
-    from corpuscope.audit.fitting import run_draw
+    from corpuscope.audit.framework.fitting import run_draw
 
     corpus, model = evidence.corpus, models.load(evidence.learners[0].model)
     predicted, trained = pooled.predicted.copy(), np.zeros(len(pooled.rows), bool)
@@ -53,7 +53,7 @@ def _trained_on(evidence: Evidence, chosen: np.ndarray, pooled: Tested) -> tuple
 def analyse(evidence: Evidence) -> Result[SourceFindings]:
     import pandas as pd
 
-    from corpuscope.read.labelled.spelling import in_order
+    from corpuscope.audit.data.labels.spelling import in_order
 
     source, truth, groups = evidence.rows.source.to_numpy(), evidence.truth, evidence.corpus.groups
     pooled, classes = (
@@ -82,8 +82,8 @@ def analyse(evidence: Evidence) -> Result[SourceFindings]:
 
 
 def draw(found: SourceFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.classes import matrix_figure
-    from corpuscope.figures.style import Drawing
+    from corpuscope.audit.figures.classes import matrix_figure
+    from corpuscope.core.figures.style import Drawing
 
     table = evidence.table("sources")
     grid = table.pivot_table("weighted_f1", "train", "test", sort=False, dropna=False)
@@ -109,7 +109,7 @@ def answer(rows: list[SourceRow]) -> Answer:
 def report(found: SourceFindings, page: AuditPage) -> Part:
     import pandas as pd
 
-    from corpuscope.report.blocks import table
+    from corpuscope.core.report.blocks import table
 
     frame = pd.DataFrame(
         {"source": row.source, "test rows": row.rows, "F1 when pooled": row.pooled.in_words()}

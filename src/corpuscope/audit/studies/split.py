@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corpuscope.audit import paper
-from corpuscope.audit.study import Result, Study
-from corpuscope.audit.trial import Draw, Grid, Trial
-from corpuscope.audit.trust import Estimate, Tested, Trust, estimate, trust
-from corpuscope.report.parts import SPLIT, Answer, Block, Claim, Part, Section, text
-from corpuscope.report.words import count, series
-from corpuscope.storage.files import digest
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.trial import Draw, Grid, Trial
+from corpuscope.audit.stats.trust import Estimate, Tested, Trust, estimate, trust
+from corpuscope.core.report.parts import SPLIT, Answer, Block, Claim, Part, Section, text
+from corpuscope.core.report.words import count, series
+from corpuscope.core.storage.files import digest
 
 if TYPE_CHECKING:
-    from corpuscope.audit.corpus import Corpus
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.data.corpus import Corpus
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 QUESTION, TITLE = "Can I trust my score?", "Trust in the score"
 # Either puts macro F1 on the card: its gap to weighted F1, or the share of the largest class.
@@ -54,9 +54,9 @@ def by_documents(corpus: Corpus, trial: Trial, seed: int) -> Draw:
 
 
 def analyse(evidence: Evidence) -> Result[SplitFindings]:
-    from corpuscope.audit.own_split import folds_table
-    from corpuscope.audit.ties import truth_of
-    from corpuscope.write.csv_table import csv_text
+    from corpuscope.audit.data.splits.own_split import folds_table
+    from corpuscope.audit.data.votes.ties import truth_of
+    from corpuscope.core.write.csv_table import csv_text
 
     rows, about, tested = evidence.rows, evidence.about, Tested.by(evidence.fits)
     score = trust(tested, evidence.truth, truth_of(rows, about, "original"), rows.group.to_numpy(), len(about.classes))
@@ -83,7 +83,7 @@ def _change(evidence: Evidence, tested: Tested) -> Change | None:
 
 
 def draw(found: SplitFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.classes import fold_figures
+    from corpuscope.audit.figures.classes import fold_figures
 
     return fold_figures(evidence.table("overall"), evidence.table("scores"), evidence.about.classes)
 

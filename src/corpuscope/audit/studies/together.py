@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpuscope.audit.study import Result, Study
-from corpuscope.report.parts import Part, Section, text
+from corpuscope.audit.framework.study import Result, Study
+from corpuscope.core.report.parts import Part, Section, text
 
 if TYPE_CHECKING:
-    from corpuscope.audit.evidence import Evidence
-    from corpuscope.figures.style import Drawing
-    from corpuscope.report.audit_page import AuditPage
+    from corpuscope.audit.framework.evidence import Evidence
+    from corpuscope.audit.framework.page import AuditPage
+    from corpuscope.core.figures.style import Drawing
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ def analyse(evidence: Evidence) -> Result[TogetherFindings]:
 
 
 def draw(found: TogetherFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.figures.classes import matrix_figure
-    from corpuscope.figures.curves import MAX_CLASS_ROWS
-    from corpuscope.figures.style import Drawing
+    from corpuscope.audit.figures.classes import matrix_figure
+    from corpuscope.audit.figures.curves import MAX_CLASS_ROWS
+    from corpuscope.core.figures.style import Drawing
 
     table = evidence.table("cooccurrence")
     shown = table[table.label == table.other].nlargest(MAX_CLASS_ROWS, "rows").sort_index().label

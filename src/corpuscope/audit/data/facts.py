@@ -1,0 +1,108 @@
+"""What is known of a data set once it has been read."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from corpuscope.audit.data.corpus import membership
+from corpuscope.audit.data.labels.spelling import joined
+from corpuscope.audit.data.read.model import JOIN
+from corpuscope.core.job import InputFile
+
+
+def named(predicted: np.ndarray, classes: list[str]) -> np.ndarray:
+    """Class numbers, or (rows, classes) booleans, as text."""
+    names = np.array(classes, dtype=object)
+    if predicted.ndim == 1:
+        return names[predicted]
+    sets, which = np.unique(predicted, axis=0, return_inverse=True)
+    return np.array([joined(names[row]) for row in sets], dtype=object)[which]
+
+
+@dataclass(frozen=True)
+class CorpusFacts:
+    """These travel with the corpus table. They leave out the pool, so that adding one retrains nothing."""
+
+    classes: list[str]
+    documents: int  # 0 if the rows have none
+    notice: str
+    # For multi-label data, each set of labels that occurs, with the numbers of its classes. A row's `label` then
+    # numbers these sets.
+    sets: dict[str, list[int]] = field(default_factory=dict)
+    split: Literal["ours", "column", "test files", "earlier folds"] = "ours"
+    fold_names: list[str] = field(default_factory=list)
+    rows_in_files: int = 0  # labelled or not
+    ties: int = 0  # rows that are only tested, as `ties.py` describes
+
+    @property
+    def multi_label(self) -> bool:
+        return bool(self.sets)
+
+    @cached_property
+    def names(self) -> np.ndarray:
+        """What each number in the `label` column stands for."""
+        return np.array(list(self.sets) or self.classes, dtype=object)
+
+    @cached_property
+    def membership(self) -> np.ndarray | None:
+        return membership(self.sets, len(self.classes))
+
+    def truth(self, labels: np.ndarray) -> np.ndarray:
+        """Labels as models predict them: class numbers, or (rows, classes) booleans for multi-label data."""
+        return labels if self.membership is None else self.membership[labels]
+
+    def named(self, predicted: np.ndarray) -> np.ndarray:
+        return named(predicted, self.classes)
+
+    def from_names(self, names: np.ndarray) -> np.ndarray:
+        """The reverse of `named`. A class that has gone since becomes a wrong answer that no row has."""
+        distinct, which = np.unique(names, return_inverse=True)
+        if self.multi_label:
+            return np.array([[f"{JOIN}{c}{JOIN}" in f"{JOIN}{name}{JOIN}" for c in self.classes] for name in distinct])[
+                which
+            ]
+        return np.array([self.classes.index(n) if n in self.classes else len(self.classes) for n in distinct])[which]
+
+    def fold_name(self, folds: np.ndarray) -> np.ndarray:
+        """As the user wrote it. The last two serve `VALIDATION` and `TRAINING_ONLY`, which count from the end."""
+        return np.array([*self.fold_names, "dev", "train"], dtype=object)[folds]
+
+    @property
+    def unit(self) -> str:
+        """What a split keeps together, and a size curve adds."""
+        return "documents" if self.documents else "texts"
+
+
+@dataclass(frozen=True)
+class FileFacts:
+    name: str
+    format: str
+    encoding: str
+    columns: list[str]
+    chosen: dict[str, str | None]  # by role, the column that was used
+
+
+@dataclass(frozen=True)
+class Agreement:
+    texts: int
+    agreement: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataFacts:
+    rows: int
+    documents: int
+    pool: int
+    corrected: int
+    published: str  # which of the paper's data sets it is, if any
+    notice: str
+    notes: list[str]
+    files: list[FileFacts]
+    agreement: dict[str, Agreement]
+    inputs: list[InputFile]
+    ties: int = 0  # further texts, on which the annotators tied; they are tested, and not learned from
+    adjudicated: int = 0  # tied or unlabelled rows that a correction brought in
+    multi_label: bool = False
+    vote: str = "majority"

@@ -1,0 +1,1 @@
+"""What the cells of a label column mean."""

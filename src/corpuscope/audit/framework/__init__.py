@@ -1,0 +1,1 @@
+"""What a study provides, and what it is handed."""

@@ -1,0 +1,78 @@
+"""A job's view of one data set: the corpus, and the results of the earlier jobs that it names as inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.data.facts import CorpusFacts
+from corpuscope.audit.data.votes import ties
+from corpuscope.audit.framework.scores import Prediction
+from corpuscope.audit.framework.trial import Learner
+from corpuscope.core.storage import records, store
+from corpuscope.core.storage.records import Record
+
+if TYPE_CHECKING:
+    from corpuscope.plan.config import Config
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    config: "Config"
+    corpus_file: Path
+    table_files: Sequence[Path] = ()
+    findings_files: Sequence[Path] = ()
+    vectors_files: Sequence[Path] = ()  # of the corpus
+    pool_files: Sequence[Path] = ()  # its texts and its vectors
+    votes_files: Sequence[Path] = ()
+    predictions_files: Sequence[Path] = ()  # of the user's own model
+    fits: Sequence[Prediction] = ()
+    learners: Sequence[Learner] = ()  # the main one comes first
+    with_ties: bool = True
+
+    @cached_property
+    def labelled(self) -> "Evidence":
+        """Without the rows on which the annotators tied, for whatever judges or counts labels. Fits do not apply."""
+        return replace(self, with_ties=False, fits=()) if self.about.ties else self
+
+    @cached_property
+    def about(self) -> CorpusFacts:
+        return records.load(CorpusFacts, store.read_table(self.corpus_file, [])[1])
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The table that `prepare.corpus_table` makes."""
+        rows = store.read_frame(self.corpus_file)[0]
+        return rows if self.with_ties else ties.untied(rows)
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        """What predictions are scored against."""
+        return ties.truth_of(self.rows, self.about)
+
+    @cached_property
+    def votes(self) -> pd.DataFrame:
+        """The table that `votes.votes_table` makes."""
+        return store.read_frame(self.votes_files[0])[0]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """Its numbers, with the vectors."""
+        corpus = Corpus.load(self.corpus_file, self.vectors_files[0])
+        return corpus if self.with_ties else corpus.without_ties()
+
+    def has(self, table: str) -> bool:
+        return any(file.stem == table for file in self.table_files)
+
+    def table(self, name: str) -> pd.DataFrame:
+        return store.read_frame({file.stem: file for file in self.table_files}[name])[0]
+
+    def found(self, kind: type[Record]) -> Record | None:
+        """Another study's findings, or None if it did not run."""
+        study = kind.__module__.rpartition(".")[2]
+        return next((records.read_record(file, kind) for file in self.findings_files if file.stem == study), None)

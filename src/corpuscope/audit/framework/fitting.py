@@ -1,0 +1,67 @@
+"""Run one trial: draw its rows, fit a model to them, and predict the test rows."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.framework.study import DrawRows
+from corpuscope.audit.framework.trial import Draw, Trial
+from corpuscope.core.storage import store
+from corpuscope.models.base import Fit, Model, Parameters, Training
+
+if TYPE_CHECKING:
+    from corpuscope.plan.config import Config
+
+
+class Outcome(NamedTuple):
+    drawn: Draw
+    fit: Fit
+    probabilities: np.ndarray  # (test rows, classes)
+    predicted: np.ndarray
+
+
+def run_trial(corpus: Corpus, trial: Trial, draw: DrawRows, model: Model, config: "Config") -> Outcome | None:
+    """None if the data has no such fold or step. The jobs are laid out before it is read."""
+    drawn = draw(corpus, trial, config.seed) if trial.fold < corpus.splitter.get_n_splits() else None
+    if drawn is None:
+        return None
+    # A model starts alike in every series, so that two points of a curve differ by their data alone.
+    return run_draw(corpus, drawn, model, config, np.random.default_rng([config.seed + trial.repeat, 2, trial.fold]))
+
+
+def run_draw(corpus: Corpus, drawn: Draw, model: Model, config: "Config", random: np.random.Generator) -> Outcome:
+    validation = np.intersect1d(drawn.train, corpus.splitter.validation)
+    training = Training(drawn.train, corpus.for_models(drawn.train_labels), corpus.classes, validation)
+    fit = model.fit(corpus.rows, training, config, random)
+    if not len(drawn.test):
+        return Outcome(drawn, fit, np.empty((0, corpus.classes)), drawn.test)
+    probabilities = model.predict(fit.parameters, corpus.rows, drawn.test)
+    predicted = decide(probabilities, fit.parameters) if fit.winners is None else fit.winners[drawn.test]
+    return Outcome(drawn, fit, probabilities, predicted)
+
+
+def decide(probabilities: np.ndarray, parameters: Parameters) -> np.ndarray:
+    return probabilities >= parameters["thresholds"] if "thresholds" in parameters else probabilities.argmax(axis=1)
+
+
+def probability_of(predicted: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """For a set of labels, that of its least certain part: a label that it has, or one that it lacks."""
+    if predicted.ndim == 2:
+        return np.where(predicted, probabilities, 1 - probabilities).min(axis=1)
+    return probabilities[np.arange(len(predicted)), predicted]
+
+
+def write_outcome(path: Path, outcome: Outcome | None, trial: Trial, seed: int) -> None:
+    """`scores.read_predictions` reads it back."""
+    facts: dict[str, object] = {}
+    rows, predicted, probabilities = np.empty(0), np.empty(0), np.empty((0, 1))
+    if outcome:
+        drawn, fit, probabilities, predicted = outcome
+        facts = {"x": drawn.x, "fold": trial.fold, "seed": seed + trial.repeat, "train_rows": len(drawn.train)}
+        facts, rows = facts | {"epochs": fit.epochs, "note": fit.note}, drawn.test
+    columns = [store.integer_column(rows), store.label_column(predicted), store.vector_column(probabilities)]
+    table = pa.Table.from_arrays(columns, names=["row", "predicted", "probabilities"])
+    store.write_table(path, table, facts, use_dictionary=False, write_statistics=False)

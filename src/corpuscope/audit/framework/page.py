@@ -1,0 +1,41 @@
+"""What a study's `report` is handed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from corpuscope.audit.data.facts import CorpusFacts, DataFacts
+from corpuscope.audit.framework.evidence import Evidence
+from corpuscope.audit.studies.learning import Learning, learning_of
+from corpuscope.core.report.blocks import Page
+from corpuscope.models.encoders.facts import EncoderFacts
+from corpuscope.plan.config import Config
+
+
+@dataclass(frozen=True)
+class AuditPage(Page):
+    evidence: Evidence  # with every table, and every study's findings
+    data: DataFacts
+    encoder: EncoderFacts
+    studies: Sequence[str]
+
+    @property
+    def config(self) -> Config:
+        return self.evidence.config
+
+    @property
+    def about(self) -> CorpusFacts:
+        return self.evidence.about
+
+    @cached_property
+    def learning(self) -> Learning:
+        return learning_of(self.evidence)
+
+    def ran(self, study: str) -> bool:
+        return study in self.studies
+
+    @property
+    def curve_folds(self) -> str:
+        if len(self.about.fold_names) == 1:
+            return "the test set"
+        return "the first fold" if self.config.single_split else "each fold"

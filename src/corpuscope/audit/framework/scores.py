@@ -1,0 +1,69 @@
+"""The one table that holds every fit's scores."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.audit.framework.trial import Trial
+from corpuscope.audit.stats import metrics
+from corpuscope.core.storage import store
+
+KEYS = ["study", "x", "fold", "seed"]
+
+
+class Prediction(NamedTuple):
+    study: str
+    x: float
+    fold: int
+    seed: int
+    train_rows: int
+    epochs: int
+    rows: np.ndarray
+    predicted: np.ndarray
+    model: str = ""  # empty for the main one
+    note: str = ""
+    file: Path | None = None
+
+    def probabilities(self) -> np.ndarray:
+        """(rows, classes). They are read on demand, since few studies need them."""
+        assert self.file
+        return store.vectors(store.read_table(self.file, ["probabilities"])[0]["probabilities"])
+
+
+def read_predictions(trials: Iterable[Trial], files: Iterable[Path]) -> list[Prediction]:
+    """A trial that had nothing to do, such as a step past the end of a size curve, is left out."""
+    predictions = []
+    for trial, file in zip(trials, files, strict=True):
+        table, facts = store.read_table(file, ["row", "predicted"])
+        if facts:
+            facts |= {"study": trial.study, "x": 0 if trial.same_as else facts["x"]}
+            rows, predicted = store.integers(table["row"]), store.labels(table["predicted"])
+            predictions.append(Prediction(**facts, rows=rows, predicted=predicted, model=trial.model, file=file))
+    return predictions
+
+
+def score_tables(
+    predictions: Iterable[Prediction], labels: np.ndarray, classes: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One row for each fit, and one for each fit and class."""
+    overall, by_class, micro, multi_label = [], [], [], False
+    for fit in predictions:
+        counts = metrics.tally(labels[fit.rows], fit.predicted, len(classes))
+        (hits, predicted, support), multi_label = counts, fit.predicted.ndim == 2
+        overall.append((*fit[:4], metrics.weighted_f1(counts), metrics.macro_f1(counts), fit.train_rows, fit.epochs))
+        micro.append(float(metrics.micro_f1(counts)))
+        columns = (
+            metrics.ratio(hits, predicted),
+            metrics.ratio(hits, support),
+            metrics.class_f1(counts),
+            support,
+        )
+        by_class += [(*fit[:4], *row) for row in zip(classes, *columns, strict=True)]
+    by_fit = pd.DataFrame(overall, columns=[*KEYS, "weighted_f1", "macro_f1", "train_rows", "epochs"])
+    by_fit = by_fit.astype({"weighted_f1": float, "macro_f1": float})
+    if multi_label:
+        by_fit.insert(by_fit.columns.get_loc("macro_f1") + 1, "micro_f1", micro)
+    return by_fit, pd.DataFrame(by_class, columns=[*KEYS, "label", "precision", "recall", "f1", "support"])

@@ -1,0 +1,205 @@
+"""How far a score can be trusted: intervals that respect documents, and the parts of its variance."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from corpuscope.audit.stats import metrics
+
+if TYPE_CHECKING:
+    from corpuscope.audit.framework.scores import Prediction
+
+LEVEL, POWER = 0.95, 0.8
+MIN_GROUPS = 8  # with fewer documents the interval's own width is too uncertain to quote
+MAX_BLOCKS = 2_000  # documents are pooled into this many blocks, which bounds the memory
+
+Measure = Callable[[np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Tested:
+    """The rows that the splits test, and what each seed's fits said of them."""
+
+    rows: np.ndarray
+    folds: np.ndarray  # numbered from 0
+    predicted: np.ndarray  # (seeds, rows), or (seeds, rows, classes) for multi-label data
+
+    @classmethod
+    def by(cls, fits: Sequence["Prediction"]) -> "Tested":
+        by_seed = [[fit for fit in fits if fit.seed == seed] for seed in sorted({fit.seed for fit in fits})]
+        first = by_seed[0]
+        folds = np.repeat(np.arange(len(first)), [len(fit.rows) for fit in first])
+        predicted = np.array([np.concatenate([fit.predicted for fit in own]) for own in by_seed])
+        return cls(np.concatenate([fit.rows for fit in first]), folds, predicted)
+
+    @property
+    def multi_label(self) -> bool:
+        return self.predicted.ndim == 3
+
+    def with_predictions(self, predicted: np.ndarray) -> "Tested":
+        """`predicted` is for every row of the corpus."""
+        return Tested(self.rows, self.folds, predicted[self.rows][None])
+
+    def only(self, kept: np.ndarray) -> "Tested":
+        return Tested(self.rows[kept], np.unique(self.folds[kept], return_inverse=True)[1], self.predicted[:, kept])
+
+    def scores(self, labels: np.ndarray, classes: int, measure: Measure = metrics.weighted_f1) -> np.ndarray:
+        """(folds, seeds), and a last axis for a measure of each class."""
+        truth = labels[self.rows]
+        return np.stack([measure(metrics.tally(truth, row, classes, self.folds)) for row in self.predicted], axis=1)
+
+    def left_out(
+        self, labels: np.ndarray, groups: np.ndarray, classes: int, measure: Measure = metrics.weighted_f1
+    ) -> np.ndarray | None:
+        """(seeds, documents): the score without each document, whose sentences succeed and fail together."""
+        blocks = np.unique(groups[self.rows], return_inverse=True)[1] % MAX_BLOCKS
+        if blocks.max() + 1 < MIN_GROUPS:
+            return None
+        counts = (metrics.tally(labels[self.rows], row, classes, blocks) for row in self.predicted)
+        return np.array([measure(each.sum(axis=0) - each) for each in counts])
+
+
+@dataclass(frozen=True)
+class Error:
+    """A standard error, with its degrees of freedom."""
+
+    size: float
+    freedom: int
+
+    @classmethod
+    def of(cls, left_out: np.ndarray, by_fold: np.ndarray) -> "Error":
+        """The larger of two. The spread between folds also sees the training side, but rests on few values."""
+        errors = [cls(jackknife_error(left_out), len(left_out) - 1)]
+        if len(by_fold) > 1:
+            errors.append(cls(float(by_fold.std(ddof=1) / np.sqrt(len(by_fold))), len(by_fold) - 1))
+        return max(errors, key=lambda error: error.size)
+
+    def unless_none(self, rows: int) -> "Error":
+        """A score that never varied, such as 1, is not certain: so many rows can all miss what a few percent have."""
+        unseen = 1 - ((1 - LEVEL) / 2) ** (1 / rows)
+        return self if self.size > 1e-12 else Error(unseen / self._quantile((1 + LEVEL) / 2), self.freedom)
+
+    def _quantile(self, share: float) -> float:
+        from scipy.special import stdtrit  # the quantile of t; scipy.stats takes a second to import
+
+        return float(stdtrit(self.freedom, share))
+
+    def around(self, value: float, lowest: float = 0.0) -> tuple[float, float]:
+        half_width = self._quantile((1 + LEVEL) / 2) * self.size
+        return max(lowest, value - half_width), min(1.0, value + half_width)
+
+    @property
+    def detectable(self) -> float:
+        """The true difference that a test with this error finds with 80% power."""
+        return (self._quantile((1 + LEVEL) / 2) + self._quantile(POWER)) * self.size
+
+
+@dataclass(frozen=True)
+class Variance:
+    split_share: float
+    split_sd: float
+    seed_sd: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trust:
+    f1: float
+    fold_low: float
+    fold_high: float
+    seeds: int
+    variance: Variance | None
+    macro_f1: float
+    majority_f1: float
+    f1_against_original: float | None = None  # where labels were corrected
+    low: float | None = None
+    high: float | None = None
+    macro_low: float | None = None
+    macro_high: float | None = None
+    detectable_unrelated: float | None = None
+    detectable_similar: float | None = None
+    micro_f1: float | None = None  # for multi-label data
+
+
+def trust(tested: Tested, labels: np.ndarray, original: np.ndarray, groups: np.ndarray, classes: int) -> Trust:
+    scores, macro = (tested.scores(labels, classes, measure) for measure in (metrics.weighted_f1, metrics.macro_f1))
+    by_fold, bounds = scores.mean(axis=1), dict[str, float | None]()
+    left_out = tested.left_out(labels, groups, classes)
+    macro_left_out = tested.left_out(labels, groups, classes, metrics.macro_f1)
+    if left_out is not None and macro_left_out is not None:
+        error, macro_error = (
+            Error.of(left_out.mean(axis=0), by_fold).unless_none(len(tested.rows)),
+            Error.of(macro_left_out.mean(axis=0), macro.mean(1)).unless_none(len(tested.rows)),
+        )
+        twins = [jackknife_error(first - second) for first, second in combinations(left_out, 2)]
+        bounds["low"], bounds["high"] = error.around(scores.mean())
+        bounds["macro_low"], bounds["macro_high"] = macro_error.around(macro.mean())
+        bounds["detectable_unrelated"] = np.sqrt(2) * error.detectable
+        bounds["detectable_similar"] = Error(float(np.mean(twins)), left_out.shape[1] - 1).detectable if twins else None
+    return Trust(
+        f1=scores.mean(),
+        fold_low=by_fold.min(),
+        fold_high=by_fold.max(),
+        seeds=len(tested.predicted),
+        variance=variance_shares(scores),
+        macro_f1=macro.mean(),
+        majority_f1=majority_f1(labels[tested.rows], multi_label=tested.multi_label),
+        f1_against_original=None if np.array_equal(labels, original) else tested.scores(original, classes).mean(),
+        micro_f1=tested.scores(labels, classes, metrics.micro_f1).mean() if tested.multi_label else None,
+        **bounds,
+    )
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float | None = None  # of a 95% interval, if there are enough documents
+    high: float | None = None
+
+    @classmethod
+    def of(cls, by_fold: np.ndarray, left_out: np.ndarray | None, lowest: float, rows: int = 0) -> "Estimate":
+        """`rows` is how many were tested, for a score. A difference may well be exactly 0."""
+        value = float(by_fold.mean())
+        if left_out is None or np.isnan(left_out).any():
+            return cls(value)
+        error = Error.of(left_out, by_fold)
+        return cls(value, *(error.unless_none(rows) if rows else error).around(value, lowest))
+
+    def in_words(self, sign: str = "") -> str:
+        interval = "" if self.low is None else f" ({self.low:{sign}.3f} to {self.high:{sign}.3f})"
+        return f"{self.value:{sign}.3f}{interval}"
+
+
+def estimate(
+    tested: Tested, labels: np.ndarray, groups: np.ndarray, classes: int, *, against: Tested | None = None
+) -> Estimate:
+    """Weighted F1, or with `against` its paired difference from other predictions of the same rows."""
+    by_fold, left_out = tested.scores(labels, classes).mean(axis=1), tested.left_out(labels, groups, classes)
+    if against:
+        by_fold -= against.scores(labels, classes).mean(axis=1)
+    others = against.left_out(labels, groups, classes) if against else None
+    spread = None if left_out is None else left_out.mean(axis=0) - (0 if others is None else others.mean(axis=0))
+    return Estimate.of(by_fold, spread, lowest=-1 if against else 0, rows=0 if against else len(tested.rows))
+
+
+def jackknife_error(left_out: np.ndarray) -> float:
+    return float(np.sqrt((len(left_out) - 1) * left_out.var()))
+
+
+def variance_shares(scores: np.ndarray) -> Variance | None:
+    """One-way random-effects analysis of a (folds, seeds) table. It needs two of each."""
+    if min(scores.shape) < 2:
+        return None
+    seed = scores.var(axis=1, ddof=1).mean()
+    split = max(0.0, scores.mean(axis=1).var(ddof=1) - seed / scores.shape[1])
+    return Variance(split / (split + seed), np.sqrt(split), np.sqrt(seed)) if split + seed >= 1e-12 else None
+
+
+def majority_f1(labels: np.ndarray, *, multi_label: bool = False) -> float:
+    """The weighted F1 of always answering with the commonest class, or for multi-label data with every label."""
+    if multi_label:
+        return float(metrics.weighted_f1(metrics.tally(labels, np.ones(labels.shape, bool), labels.shape[1])))
+    share = (np.bincount(labels) if labels.ndim == 1 else labels.sum(axis=0)).max() / len(labels)
+    return float(share * 2 * share / (1 + share))

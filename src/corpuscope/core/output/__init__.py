@@ -1,0 +1,1 @@
+"""The output folder: what corpuscope may replace in it, and how results are published."""

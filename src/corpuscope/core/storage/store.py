@@ -1,0 +1,128 @@
+"""The Parquet files that pass between stages.
+
+Arrays go through Arrow's buffers directly. Arrow's own converters import pandas, which would
+double the start-up time of a training job.
+"""
+
+import json
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from corpuscope.core.errors import discard
+from corpuscope.core.storage import versions
+from corpuscope.core.storage.files import atomic, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FACTS, _VERSIONS = b"corpuscope", b"corpuscope versions"
+_ROWS_PER_GROUP = 8192
+SHARED_FROM_BYTES = 50_000_000
+
+
+def write_table(path: Path, table: pa.Table, facts: dict[str, Any] | None = None, **options: Any) -> None:
+    """Write `table` with page checksums. `facts` travel in the file's metadata."""
+    metadata = {_FACTS: json.dumps(plain(facts or {})), _VERSIONS: json.dumps(versions.current())}
+    table = table.replace_schema_metadata(metadata)
+    with atomic(path) as partial:
+        pq.write_table(table, partial, write_page_checksum=True, **options)
+
+
+def read_table(path: Path, columns: list[str] | None = None, *, used: bool = True) -> tuple[pa.Table, dict[str, Any]]:
+    """`used` is false for a mere look inside, which does not make the file a source of this job's results."""
+    try:
+        with path.open("rb") as stream:
+            file = pq.ParquetFile(stream, page_checksum_verification=True)
+            metadata = file.schema_arrow.metadata
+            if used:
+                versions.inherit(json.loads(metadata.get(_VERSIONS, "{}")))
+            return file.read(columns, use_threads=False), json.loads(metadata[_FACTS])
+    except (PermissionError, MemoryError):
+        raise
+    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError):  # or another job has just removed it
+        raise discard(path) from None
+
+
+def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None = None) -> None:
+    write_table(path, pa.Table.from_pandas(frame, preserve_index=False), facts)
+
+
+def read_frame(path: Path) -> tuple["pd.DataFrame", dict[str, Any]]:
+    table, facts = read_table(path)
+    return table.to_pandas(), facts
+
+
+def write_result(path: Path, frame: "pd.DataFrame") -> None:
+    """A table that will be published. It keeps the ten digits of its CSV, so a reader can redo what follows from it."""
+    rounded = frame.reset_index(drop=True)
+    for column in rounded.select_dtypes(float):
+        rounded[column] = rounded[column].map("{:.10g}".format).astype(float)
+    write_frame(path, rounded)
+
+
+def integer_column(values: np.ndarray) -> pa.Array:
+    values = np.ascontiguousarray(values, dtype=np.int64)
+    return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
+
+
+def integers(column: pa.ChunkedArray) -> np.ndarray:
+    return _flat(column, np.int64, 1)
+
+
+def vector_column(vectors: np.ndarray) -> pa.Array:
+    """Each vector is one value of little-endian float32 bytes, which reads far faster than a list."""
+    vectors = np.ascontiguousarray(vectors, dtype="<f4")
+    return pa.Array.from_buffers(pa.binary(4 * vectors.shape[1]), len(vectors), [None, pa.py_buffer(vectors)])
+
+
+def vectors(column: pa.ChunkedArray) -> np.ndarray:
+    width = column.type.byte_width // 4
+    return _flat(column, np.float32, width).reshape(-1, width)
+
+
+def label_column(labels: np.ndarray) -> pa.Array:
+    """Class numbers, or (rows, classes) booleans."""
+    return integer_column(labels) if labels.ndim == 1 else vector_column(labels)
+
+
+def labels(column: pa.ChunkedArray) -> np.ndarray:
+    return integers(column) if column.type == pa.int64() else vectors(column) > 0
+
+
+def write_vectors(path: Path, values: np.ndarray, facts: dict[str, Any]) -> None:
+    """Large ones go to a plain array beside the table, which the jobs on a node map into memory and share."""
+    if values.nbytes < SHARED_FROM_BYTES:
+        table = pa.Table.from_arrays([vector_column(values)], names=["vector"])
+    else:
+        values = np.ascontiguousarray(values, dtype=np.float32)
+        with atomic(path.with_suffix(".npy")) as partial, partial.open("wb") as stream:
+            np.save(stream, values)
+        table = pa.Table.from_arrays([integer_column(np.array([zlib.crc32(values.data)]))], names=["crc32"])
+    options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP, **options)
+
+
+def read_vectors(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
+    table, facts = read_table(path)
+    if "vector" in table.column_names:
+        return vectors(table["vector"]), facts
+    with suppress(FileNotFoundError, ValueError, EOFError):
+        values = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
+        if zlib.crc32(values.data) == integers(table["crc32"])[0]:
+            return values, facts
+    raise discard(path)
+
+
+def _flat(column: pa.ChunkedArray, dtype: type, width: int) -> np.ndarray:
+    parts: list[np.ndarray] = [
+        np.frombuffer(chunk.buffers()[1], dtype, (chunk.offset + len(chunk)) * width)[chunk.offset * width :]
+        for chunk in column.chunks
+        if len(chunk)
+    ]
+    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])

@@ -1,0 +1,1 @@
+"""Tables for people: CSV, LaTeX and workbooks."""

@@ -1,0 +1,63 @@
+"""The CSV files of a run, out and back in."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from corpuscope.core.files.spreadsheet_text import guard, unguard
+from corpuscope.core.storage.files import write_text
+
+# Columns that are text even when they look like numbers (`007`) or like missing values (`NA`).
+TEXT_COLUMNS = {
+    "id",
+    "document",
+    "text",
+    "label",
+    "neighbour",
+    "suggested",
+    "predicted",
+    "confused_with",
+    "title",
+}
+TEXT_COLUMNS |= {"duplicate_of", "duplicate_title", "other_id", "other_document", "other_label", "other_text"}
+TEXT_COLUMNS |= {
+    "update",
+    "file",
+    "place",
+    "reason",
+    "abstract",
+    "authors",
+    "journal",
+    "doi",
+    "pmid",
+    "decision",
+}
+TEXT_COLUMNS |= {"volume", "issue", "pages"}
+TEXT_COLUMNS |= {"model", "best_model", "train", "test", "text_key", "annotator", "other", "others", "vote", "votes"}
+TEXT_COLUMNS |= {"adjudicated", "before", "after"}
+TEXT_COLUMNS |= {"screener", "note", "other_title", "citation", "other_citation", "copy_keys", "distinct_keys"}
+# The ranked list has the screeners' own columns, under any name. There, all but these are text.
+NOT_TEXT_IN_THE_LIST = {"rank", "probability", "screen", "has_abstract", "year", "round", "asreview_label"}
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    guarded = frame.rename(columns=guard)
+    for column in guarded.select_dtypes(["object", "str"]):
+        guarded[column] = guarded[column].map(lambda value: guard(value) if isinstance(value, str) else value)
+    return guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+
+
+def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    write_text(path, csv_text(frame))
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    """Empty text is "", and an empty number is NaN."""
+    header = pd.read_csv(path, nrows=0).columns
+    text = [column for column in header if column in TEXT_COLUMNS or column.startswith("source:")]
+    text = list(header) if path.name == "corrected.csv" else text  # the user's own columns
+    if {"rank", "decision", "has_abstract"} <= set(header):
+        text = [column for column in header if column not in NOT_TEXT_IN_THE_LIST]
+    missing = {column: [""] for column in header if column not in text}
+    frame = pd.read_csv(path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=missing)
+    return frame.assign(**{column: frame[column].map(unguard).astype("str") for column in text})

@@ -1,1 +1,0 @@
-"""The local reading page. It only appends to files of decisions and corrections, which the workflow reads."""

@@ -1,0 +1,97 @@
+"""A collection's chapter: its answers, their evidence and the method."""
+
+from dataclasses import asdict, dataclass
+from operator import attrgetter
+
+from corpuscope.core.report.blocks import Page
+from corpuscope.core.report.chapter import Chapter, beside_the_paper, checksum_headlines, joined_sections
+from corpuscope.core.report.parts import Answer, Claim
+from corpuscope.core.report.stored import Stored
+from corpuscope.core.report.words import count
+from corpuscope.core.storage.records import read_record
+from corpuscope.models.encoders.facts import EncoderFacts
+from corpuscope.plan.config import Config
+from corpuscope.screening.chapter.answers import replay_answers, screening_answers
+from corpuscope.screening.chapter.methods import screening_methods
+from corpuscope.screening.chapter.page import ScreeningPage
+from corpuscope.screening.chapter.sections import screening_sections
+from corpuscope.screening.findings import Evaluation, Ranked
+from corpuscope.screening.ledger.marks import UNNAMED
+
+
+@dataclass(frozen=True)
+class ScreeningFacts:
+    encoder: EncoderFacts | None
+    evaluation: Evaluation | None
+
+
+def screening_chapter(files: Page, stored: Stored, config: Config) -> Chapter:
+    found = {file.stem: file for file in stored.findings}
+    ranked = read_record(found["rank"], Ranked)
+    evaluation = read_record(found["evaluate"], Evaluation) if "evaluate" in found else None
+    collection, encoder = ranked.collection, stored.encoder
+    page = ScreeningPage(
+        **vars(files),
+        config=config,
+        collection=collection,
+        facts=ranked.findings,
+        evaluation=evaluation,
+        encoder=encoder,
+    )
+    claims = _claims(evaluation) if evaluation else []
+    is_built_in = page.evaluation and collection.notice
+    return Chapter(
+        name=page.name,
+        about=_about(page),
+        notice=collection.notice,
+        notes=collection.notes + (encoder.notes if encoder else []),
+        answers=_answers(page),
+        sections=joined_sections([*screening_sections(page), beside_the_paper(claims if is_built_in else [])]),
+        claims=claims,
+        methods=screening_methods(page),
+        headlines=_headlines(page) | checksum_headlines(collection.inputs),
+        inputs=collection.inputs,
+        findings=[collection, page.facts, ScreeningFacts(encoder, evaluation)],
+    )
+
+
+def _answers(page: ScreeningPage) -> list[Answer]:
+    if page.evaluation:
+        return replay_answers(page.facts, page.evaluation, background=page.collection.background)
+    return screening_answers(
+        page.facts,
+        sheets=page.sheet_names,
+        background=page.collection.background,
+        records_per_hour=page.config.screening.records_per_hour,
+        possible=page.collection.possible_duplicates,
+    )
+
+
+def _about(page: ScreeningPage) -> str:
+    facts, encoder = page.facts, f" Encoder: {page.encoder.name}." if page.encoder else ""
+    past = facts.history.included + facts.history.excluded
+    return f"{count(facts.counts.read, 'candidate')} and {past:,} past records. Ranker: {facts.ranker.name}.{encoder}"
+
+
+def _headlines(page: ScreeningPage) -> dict[str, str]:
+    facts = page.facts
+    values = {f"Candidates: {step.replace('_', ' ')}": f"{records:,}" for step, records in asdict(facts.counts).items()}
+    values |= {"Decisions entered": f"{facts.decided.records:,}", "Ranker": facts.ranker.name}
+    values |= {
+        f"Decisions by {name}": f"{n:,}"
+        for name, n in facts.team.decisions.items()
+        if facts.team.decisions.keys() - {UNNAMED}
+    }
+    return values | {"Past inclusions": f"{facts.history.included:,}"}
+
+
+def _claims(evaluation: Evaluation) -> list[Claim]:
+    def by_update(column: str, fields: str = "both") -> str:
+        rows = evaluation.of(evaluation.paper_ranker, fields)
+        return "; ".join(f"{attrgetter(column)(row):.0%} ({update})" for update, row in rows.items()) + "."
+
+    return [
+        ("The top 40% to 45% of the list holds 97% of the inclusions.", f"It takes {by_update('share_for_97')}"),
+        ("Titles alone need clearly more reading, about 55%.", f"They need {by_update('share_for_97', 'titles')}"),
+        ("σ = 0.3 gives 97% recall.", f"σ = {evaluation.sigma:g} gives {by_update('recall_at_sigma')}"),
+    ]

@@ -1,0 +1,17 @@
+"""What the parts of a collection's chapter are handed."""
+
+from dataclasses import dataclass
+
+from corpuscope.core.report.blocks import Page
+from corpuscope.models.encoders.facts import EncoderFacts
+from corpuscope.plan.config import Config
+from corpuscope.screening.findings import CollectionFacts, Evaluation, RoundFindings
+
+
+@dataclass(frozen=True)
+class ScreeningPage(Page):
+    config: Config
+    collection: CollectionFacts
+    facts: RoundFindings
+    evaluation: Evaluation | None  # where past updates were replayed
+    encoder: EncoderFacts | None  # where the ranker uses one

@@ -1,0 +1,1 @@
+"""What the chapter says once reading has begun."""

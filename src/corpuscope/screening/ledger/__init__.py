@@ -1,0 +1,1 @@
+"""Each screener's current decision on each record."""

@@ -1,0 +1,1 @@
+"""The order in which to read the candidates, and the cut-offs."""

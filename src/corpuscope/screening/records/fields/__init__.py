@@ -1,0 +1,1 @@
+"""Single fields of a record, freed of the habits of each database."""

@@ -1,0 +1,1 @@
+"""Past updates, whose right answers are known."""

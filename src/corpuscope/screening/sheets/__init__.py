@@ -1,0 +1,1 @@
+"""The files in which decisions go out and come back."""

@@ -1,0 +1,69 @@
+"""Next year's history: the past records, this year's decisions, and what was left unread."""
+
+import json
+from collections import defaultdict
+
+import pandas as pd
+
+from corpuscope.screening.duplicates.groups import find_duplicates
+from corpuscope.screening.duplicates.regrouping import COPIES, DISTINCT
+from corpuscope.screening.ledger import marks
+from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.marks import Mark
+from corpuscope.screening.records.collection import CANDIDATE, HISTORY, UNREAD
+from corpuscope.screening.records.model import PARTS, Record
+from corpuscope.screening.sheets import columns
+
+RECORD = ["id", "title", *columns.CITATION]
+
+
+def next_history(records: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+    """One row for each distinct record. A background search is nobody's decision, and is left out.
+
+    The keys of a record's copies go with it, so that none of them comes back, however little it holds to be
+    recognised by. So do those of the records that someone ruled to be different.
+    """
+    outcomes = ledger.outcomes
+    rows = records[records.role.isin([HISTORY, CANDIDATE])]
+    kept_as = dict(zip(rows.id, rows.duplicate_of.where(rows.duplicate_of != "", rows.id), strict=True))
+    decided_again = {kept_as[id]: id for id in outcomes if kept_as[id] != id}  # this year's decision stands
+    kept_as |= _seen_again(rows)
+    kept_as = {id: decided_again.get(kept, kept) for id, kept in kept_as.items()}
+    keys: dict[str, dict[str, set[str]]] = {name: defaultdict(set) for name in (COPIES, DISTINCT)}
+    for id, key, copies, distinct in zip(rows.id, rows.key, rows[COPIES], rows[DISTINCT], strict=True):
+        keys[COPIES][kept_as[id]] |= {key, *copies.split()}
+        keys[DISTINCT][kept_as[id]] |= set(distinct.split())
+
+    rows = rows[rows.id.isin(set(kept_as.values()))].sort_values("role", ascending=False, kind="stable")
+    final = [
+        outcomes.get(id) or _past(votes, included)
+        for id, votes, included in zip(rows.id, rows.votes, rows.included, strict=True)
+    ]
+    table = rows[RECORD].assign(decision=[mark.decision or UNREAD for mark in final])
+    table = table.assign(**{name: [getattr(mark, name) for mark in final] for name in ("screener", "reason", "note")})
+    return table.assign(**{name: [" ".join(sorted(by_id[id])) for id in rows.id] for name, by_id in keys.items()})
+
+
+def _past(votes: str, included: object) -> Mark:
+    if pd.isna(included):
+        return Mark(None)
+    return marks.outcome([Mark(*vote) for vote in json.loads(votes)] or [Mark("include" if included else "exclude")])
+
+
+def _seen_again(rows: pd.DataFrame) -> dict[str, str]:
+    """For each unread past record that has come up again, or twice, the id of the record that stands for it."""
+    if not (rows.status == UNREAD).any():
+        return {}
+    rows = rows.sort_values("status", key=lambda status: status == UNREAD, kind="stable")
+    ids, unread = rows.id.tolist(), (rows.status == UNREAD).tolist()
+    kept = [other or id for id, other in zip(ids, rows.duplicate_of, strict=True)]
+    found = find_duplicates([Record("", [], **parts) for parts in rows[list(PARTS)].to_dict("records")])
+    first = {position: group[0][0] for group in found for position, _ in group}
+    holder: dict[str, int] = {}
+    again = {}
+    for position, (key, copies, distinct) in enumerate(zip(rows.key, rows[COPIES], rows[DISTINCT], strict=True)):
+        same = min(holder.setdefault(each, position) for each in (key, *copies.split()))
+        other = same if same < position or distinct else first.get(position, position)
+        if unread[position] and other < position:
+            again[ids[position]] = kept[position] = kept[other]
+    return again

@@ -1,0 +1,1 @@
+"""How far the reading has come, and whether it may stop."""

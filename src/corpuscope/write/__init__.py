@@ -1,1 +1,0 @@
-"""Files for people: tidy tables, workbooks and RIS."""
