@@ -22,7 +22,8 @@ class Source:
 
     @classmethod
     def of(cls, fields: dict[str, Any]) -> "Source":
-        return cls(**fields | {"second": fields["second"] and cls.of(fields["second"])})
+        second = cls.of(fields["second"]) if fields["second"] else None
+        return cls(fields["url"], fields["sha256"], fields["git_blob_id"], second)
 
     @property
     def mirror_path(self) -> PurePosixPath:

@@ -22,7 +22,8 @@ FEW_TEXTS = 3  # fewer shared texts than this are a quotation, unless neither do
 
 def text_families(texts: pd.Series, labels: np.ndarray) -> np.ndarray:
     """For each row a number that its exact and near copies share. Numbers rise in the order of the rows."""
-    return _near_families(*pd.factorize(texts.map(same_text_key)), labels)
+    text, distinct = pd.factorize(texts.map(same_text_key))
+    return _near_families(text, distinct, labels)
 
 
 def _near_families(text: np.ndarray, distinct: pd.Index, labels: np.ndarray) -> np.ndarray:
