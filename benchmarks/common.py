@@ -16,7 +16,7 @@ import pandas as pd
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.formats.published import READERS
 from corpuscope.audit.data.prepare import corpus_table
-from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.core.fetch.sources import pinned
 from corpuscope.core.locations import default_cache

@@ -8,7 +8,7 @@ import pandas as pd
 from common import SHARED, rival, show
 
 from corpuscope.screening.duplicates.groups import find_duplicates
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 
 
 def compare(ids: list[str], truth: Iterable[list[str]], found: Iterable[list[str]]) -> dict[str, float]:

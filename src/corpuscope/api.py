@@ -12,14 +12,14 @@ from typing import Any, Literal
 import pandas as pd
 
 from corpuscope.audit.data.labels.label_count import read_as_found
-from corpuscope.audit.data.read import read_in_memory, read_labelled
+from corpuscope.audit.data.read.labelled import read_in_memory, read_labelled
 from corpuscope.audit.data.read.model import SHOWN, Choices, Example
 from corpuscope.core.errors import InputError
 from corpuscope.core.files.source import SourceFile
 from corpuscope.core.output.outputs import FORMAT_VERSION
 from corpuscope.core.storage.privacy import PRIVATE
 from corpuscope.core.write.csv_table import read_csv
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 
 File = str | PathLike[str]
 

@@ -7,9 +7,9 @@ import pytest
 from corpuscope import InputError
 from corpuscope.plan.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
-from corpuscope.screening.records import read_record_files
 from corpuscope.screening.records.collection import read_collection
 from corpuscope.screening.records.decisions import read_votes
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.votes import Vote
 
 RAYYAN = {

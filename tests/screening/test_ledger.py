@@ -21,8 +21,8 @@ from corpuscope.screening.ledger.decision_files import check_decisions
 from corpuscope.screening.ledger.fold import Ledger
 from corpuscope.screening.ledger.marks import Mark, Team
 from corpuscope.screening.ledger.team import conflicts_table, ledger_table
-from corpuscope.screening.records import read_record_files
 from corpuscope.screening.records.decisions import read_votes
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.votes import Vote
 from corpuscope.screening.sheets.columns import LOG
 

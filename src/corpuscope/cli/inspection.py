@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from corpuscope.audit.data.labels.label_count import read_as_found
-from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import TIED, Choices, Dataset
 from corpuscope.core.errors import InputError, printable
 from corpuscope.core.tables.table import TooManyRows
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.model import PARTS, Record, RecordFile
 
 Facts = dict[str, Any]

@@ -13,7 +13,7 @@ import pandas as pd
 from corpuscope import models
 from corpuscope.audit.data.facts import named
 from corpuscope.audit.data.own_rows import predicted_rows
-from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices, Example
 from corpuscope.audit.data.read.vectors import read_vectors
 from corpuscope.audit.data.splits.order import in_reading_order

@@ -6,8 +6,8 @@ from corpuscope.plan.run import Run
 from corpuscope.screening.duplicates.merges import read_rulings
 from corpuscope.screening.ledger.decision_files import check_decisions
 from corpuscope.screening.ledger.marks import Team
-from corpuscope.screening.records import read_record_files
 from corpuscope.screening.records.decisions import read_votes
+from corpuscope.screening.records.exports import read_record_files
 
 
 def check_entries(run: Run) -> None:

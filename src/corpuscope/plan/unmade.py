@@ -13,7 +13,7 @@ from corpuscope.core.output.seals import is_unedited
 from corpuscope.models.encoders import language
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 
 
 def refuse_unmade_settings(run: Run, written: Collection[str], config_files: Iterable[Path]) -> None:

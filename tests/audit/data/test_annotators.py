@@ -9,8 +9,8 @@ from support import as_csv
 
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.own_rows import corrected_rows
-from corpuscope.audit.data.read import read_labelled
 from corpuscope.audit.data.read.declared import read_declared
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices, Vote
 from corpuscope.audit.data.votes import table as votes
 from corpuscope.audit.data.votes.dawid_skene import weighted_winners

@@ -12,8 +12,8 @@ import rispy
 from screenings import SEARCH, paper, read_on, screened
 
 from corpuscope import InputError
-from corpuscope.screening.records import read_record_files
 from corpuscope.screening.records.decisions import read_decisions, read_votes
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.sheets.ris import ris_record
 
 DATA = "title,journal,included\nOtters,Canal Life,0\n,,\n\nVoles,Canal Life,1\nNewts,Pond Life,1\n"

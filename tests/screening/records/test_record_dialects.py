@@ -10,7 +10,7 @@ import pytest
 import corpuscope
 from corpuscope import InputError
 from corpuscope.screening.duplicates.groups import find_duplicates
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.fields.identifiers import find_accession
 from corpuscope.screening.records.formats import bibtex, counting, tagged, xml_records
 

@@ -9,7 +9,7 @@ import pytest
 import corpuscope
 from corpuscope import InputError
 from corpuscope.cli import main
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.fields.authors import split_authors
 from corpuscope.screening.records.fields.markup import plain
 from corpuscope.screening.sheets.ris import ris_record

@@ -5,8 +5,8 @@ from support import SHARED, needs_data
 
 import corpuscope
 from corpuscope import InputError
-from corpuscope.screening.records import read_record_files
 from corpuscope.screening.records.decisions import read_decisions
+from corpuscope.screening.records.exports import read_record_files
 
 ONE_RECORD = {
     "ris": "\ufeff1.\nTY  - JOUR\nT1  - Mice on\nwheels\nA1  - Ab, C\nA1  - De, F\nY1  - "

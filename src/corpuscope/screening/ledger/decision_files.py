@@ -10,7 +10,7 @@ from corpuscope.core.errors import InputError, listing
 from corpuscope.core.files.source import SourceFile, open_all
 from corpuscope.core.files.spreadsheet_text import comparable
 from corpuscope.screening.ledger.marks import Mark, Team
-from corpuscope.screening.records import read_record_files
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.sheets.saved_sheet import SavedSheet, read_sheet, refuse_bad_cells
 
 

@@ -13,8 +13,8 @@ from corpuscope.core.errors import InputError, quoted
 from corpuscope.core.files.source import Skipped
 from corpuscope.plan.config import CollectionEntry
 from corpuscope.screening.duplicates.regrouping import COPIES, DISTINCT, content_key, listed_keys
-from corpuscope.screening.records import read_record_files
 from corpuscope.screening.records.decisions import read_votes
+from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.model import Record, RecordFile
 from corpuscope.screening.records.votes import Vote, Votes, outcome
 

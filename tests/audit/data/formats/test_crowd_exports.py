@@ -7,7 +7,7 @@ import json
 import pytest
 
 from corpuscope.audit.data.own_rows import corrected_rows
-from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.core.errors import InputError
 

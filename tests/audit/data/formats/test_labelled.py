@@ -9,7 +9,7 @@ from support import SHARED, needs_data
 from corpuscope import InputError
 from corpuscope.audit.data.formats import published
 from corpuscope.audit.data.labels.corrections import read_corrections
-from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.audit.paper import TABLE_1
 from corpuscope.core.fetch import sources

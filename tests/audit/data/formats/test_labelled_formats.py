@@ -8,8 +8,8 @@ import pytest
 
 from corpuscope import InputError
 from corpuscope.audit.data.formats import tabular
-from corpuscope.audit.data.read import read_labelled
 from corpuscope.audit.data.read.declared import read_declared
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.core.files.source import SourceFile
 from corpuscope.plan.config import DatasetEntry

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from corpuscope.audit.data.read import read_labelled
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.audit.data.read.vectors import read_vectors
 from corpuscope.core.errors import InputError

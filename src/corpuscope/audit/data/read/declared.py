@@ -7,8 +7,8 @@ from pathlib import Path
 from corpuscope.audit.data.formats.published import READERS
 from corpuscope.audit.data.labels.corrections import admit, read_corrections
 from corpuscope.audit.data.labels.missing import missing_labels
-from corpuscope.audit.data.read import read_labelled
 from corpuscope.audit.data.read.columns import NO_COLUMN
+from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import SHOWN, Choices, Dataset, Example, Written
 from corpuscope.plan.config import DatasetEntry
 
