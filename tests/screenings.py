@@ -11,8 +11,8 @@ from support import as_csv, example_rows
 
 from corpuscope.core.files.source import open_all
 from corpuscope.core.output.outputs import SHEETS
-from corpuscope.plan.config import CollectionEntry
 from corpuscope.screening.chapter.answers import screening_answers
+from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.merges import read_rulings
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates
 from corpuscope.screening.duplicates.removal import remove_duplicates

@@ -144,10 +144,11 @@ def run_audit(
 
     A DataFrame is saved as `NAME.input.jsonl` in the output folder, so that the saved config repeats the run.
     """
+    from corpuscope.audit.config import DatasetEntry
     from corpuscope.cli.auditing import QUICK, start_audit
     from corpuscope.core.output.editable import publish
     from corpuscope.plan.claim import claimed
-    from corpuscope.plan.config import DatasetEntry, parse_config
+    from corpuscope.plan.config import parse_config
 
     # `split` is a column of the data set, and as a mapping the settings of that study.
     own = [key for key, value in settings.items() if key in DatasetEntry.model_fields and not isinstance(value, dict)]

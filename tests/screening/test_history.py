@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from corpuscope import InputError
-from corpuscope.plan.config import CollectionEntry
+from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
 from corpuscope.screening.records.collection import read_collection
 from corpuscope.screening.records.decisions import read_votes

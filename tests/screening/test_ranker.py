@@ -12,8 +12,8 @@ from support import as_csv, example_rows
 from corpuscope import InputError
 from corpuscope.core.output.outputs import SHEETS
 from corpuscope.models.parts.terms import Terms
-from corpuscope.plan.config import CollectionEntry
 from corpuscope.screening.chapter.answers import screening_answers
+from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates
 from corpuscope.screening.duplicates.removal import remove_duplicates
 from corpuscope.screening.ledger.fold import read_ledger

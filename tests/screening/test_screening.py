@@ -8,7 +8,7 @@ from support import EXAMPLE, as_csv, example_rows
 from corpuscope import InputError
 from corpuscope.core.files.source import open_all
 from corpuscope.models.parts.terms import Terms, Tfidf
-from corpuscope.plan.config import CollectionEntry
+from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
 from corpuscope.screening.ledger.fold import read_ledger
 from corpuscope.screening.ledger.marks import Team

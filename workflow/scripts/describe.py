@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.account import Origin, give_account
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.own_rows import corrected_rows
@@ -10,7 +11,6 @@ from corpuscope.audit.data.votes.table import votes_table
 from corpuscope.core.fetch.fetched import downloaded_files, downloads_as_inputs
 from corpuscope.core.job import Recipe
 from corpuscope.core.storage import records, store
-from corpuscope.plan.config import DatasetEntry
 
 
 def main(

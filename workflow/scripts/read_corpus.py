@@ -1,11 +1,11 @@
 from pathlib import Path
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.prepare import prepare, refuse_more_splits
 from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.core.fetch.fetched import downloaded_files
 from corpuscope.core.job import Recipe
 from corpuscope.core.storage import records, store, versions
-from corpuscope.plan.config import DatasetEntry
 
 
 def main(name: str, recipe: Recipe, fetched: list[Path], downloads: Path, corpus: Path) -> None:

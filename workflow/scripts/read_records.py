@@ -4,7 +4,7 @@ from corpuscope.core.fetch.fetched import downloaded_files, downloads_as_inputs
 from corpuscope.core.job import Recipe
 from corpuscope.core.storage import store, versions
 from corpuscope.core.storage.records import dump, load
-from corpuscope.plan.config import CollectionEntry
+from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.merges import read_rulings
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates, rulings_table
 from corpuscope.screening.duplicates.removal import duplicates_table, remove_duplicates

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar, get_args
 
+from corpuscope.audit.config import DatasetEntry
+from corpuscope.core.config import Location, Section
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.fetch import sources
 from corpuscope.core.fetch.sources import Source
 from corpuscope.core.locations import EXAMPLE
-from corpuscope.plan.config import CollectionEntry, Config, DatasetEntry, Location, Section
+from corpuscope.plan.config import Config
+from corpuscope.screening.config import CollectionEntry
 
 Entry = TypeVar("Entry", DatasetEntry, CollectionEntry)
 

@@ -14,8 +14,9 @@ from corpuscope.models import MODELS, Registration
 from corpuscope.models.encoders.catalogue import BUILT_IN, Encoder, is_folder_name, resolve
 from corpuscope.plan import catalogue
 from corpuscope.plan.catalogue import Item
-from corpuscope.plan.config import HISTORY_STUDY, Config
+from corpuscope.plan.config import Config
 from corpuscope.plan.page_logs import with_logs
+from corpuscope.screening.config import HISTORY_STUDY
 from corpuscope.screening.ranking.rankers import RANKERS
 
 SCREENING_TABLES = {

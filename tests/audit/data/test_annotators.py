@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 from support import as_csv
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.own_rows import corrected_rows
 from corpuscope.audit.data.read.declared import read_declared
@@ -18,7 +19,6 @@ from corpuscope.audit.data.votes.voting import winners
 from corpuscope.audit.stats.agreement import Votes
 from corpuscope.audit.studies.suspects import doubts
 from corpuscope.audit.studies.suspects.review_yield import reviewed
-from corpuscope.plan.config import DatasetEntry
 
 FIRST = "document,text,label\nd,Open,A\nd,Yes.,A\nd,Middle,B\nd,Yes.,B\nd,End,C\n"
 

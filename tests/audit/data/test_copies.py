@@ -11,12 +11,13 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from support import as_csv
 
 from corpuscope import InputError
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.prepare import prepare
 from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.models import network
 from corpuscope.models.base import Training
-from corpuscope.plan.config import Config, DatasetEntry
+from corpuscope.plan.config import Config
 
 
 def sentence(draw, length=12):

@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 from corpuscope import InputError, read_dataset
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.own_rows import corrected_rows
 from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.cli import auditing, main
 from corpuscope.core.output.editable import publish
-from corpuscope.plan.config import DatasetEntry
 from corpuscope.plan.saved_config import anchored, config_text
 
 BOTH_FLAGS = "--multi-label.*--single-label"

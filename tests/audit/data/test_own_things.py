@@ -6,6 +6,7 @@ import pytest
 from support import as_csv
 
 from corpuscope import InputError
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.cautions import cautions
 from corpuscope.audit.data.prepare import prepare, refuse_more_splits
 from corpuscope.audit.data.read.declared import read_declared
@@ -16,7 +17,6 @@ from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION
 from corpuscope.audit.stats import trust
 from corpuscope.audit.studies.suspects import doubts
 from corpuscope.core.write.latex import latex_table
-from corpuscope.plan.config import DatasetEntry
 
 ROWS = [{"document": f"d{n // 3}", "text": f"Text {n}", "label": "AB"[n % 2]} for n in range(90)]
 

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, f1_score
 from support import as_csv
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.cautions import class_counts
 from corpuscope.audit.data.prepare import prepare
 from corpuscope.audit.data.read.declared import read_declared
@@ -18,7 +19,7 @@ from corpuscope.audit.studies import leakage, size, split
 from corpuscope.audit.studies.compare import comparison
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage import records, store
-from corpuscope.plan.config import DatasetEntry, parse_config
+from corpuscope.plan.config import parse_config
 
 SINGLE = [("A", "A", "A", "B"), ("B", "B", "B", "B"), ("A", "A", "B", "B"), ("A", "B", "C", "D"), ("C", "C", "B", "B")]
 SEVERAL = [("A",) * 4, ("A;B", "A;B", "A;B", "B"), ("A", "A", "A;B", "A;B"), ("none", "C", "A;C", "B"), ("B",) * 4]

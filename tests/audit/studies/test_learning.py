@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.prepare import prepare
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.votes.table import votes_table
@@ -19,7 +20,7 @@ from corpuscope.audit.studies import classes, learning, suspects
 from corpuscope.audit.studies.classes import verdicts
 from corpuscope.audit.studies.suspects.alignment import shift_of
 from corpuscope.core.storage import records, store
-from corpuscope.plan.config import DatasetEntry, parse_config
+from corpuscope.plan.config import parse_config
 
 
 def skill(labels, predicted, groups=None):

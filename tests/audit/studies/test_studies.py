@@ -11,6 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from corpuscope import InputError, models
 from corpuscope.audit import studies
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data import prepare
 from corpuscope.audit.data.cautions import cautions
 from corpuscope.audit.data.corpus import Corpus
@@ -23,7 +24,7 @@ from corpuscope.audit.stats import metrics, neighbours
 from corpuscope.audit.stats.homogeneity import homogeneity, homogeneity_by_label
 from corpuscope.audit.studies.noise_confusion import confused_labels
 from corpuscope.audit.studies.size import size_grid
-from corpuscope.plan.config import DatasetEntry, parse_config
+from corpuscope.plan.config import parse_config
 
 RANDOM = np.random.default_rng(0)
 GROUPS = np.sort(RANDOM.integers(20, size=300))

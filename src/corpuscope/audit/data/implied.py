@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.read.model import Dataset
 from corpuscope.audit.data.read.sides import BY_FILE
 from corpuscope.audit.data.splits import grouping, split_signs
 from corpuscope.core.errors import listing, quoted
 from corpuscope.core.tables.table import cell_text
-from corpuscope.plan.config import DatasetEntry
 
 
 class ImpliedSetting(NamedTuple):

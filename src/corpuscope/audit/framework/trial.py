@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from corpuscope.plan.config import Config, DatasetEntry
+    from corpuscope.audit.config import DatasetEntry
+    from corpuscope.plan.config import Config
 
 
 GIVEN = "given"  # in place of an encoder, the user's own vectors

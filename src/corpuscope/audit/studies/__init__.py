@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
+    from corpuscope.audit.config import DatasetEntry
     from corpuscope.audit.framework.study import Study
-    from corpuscope.plan.config import DatasetEntry
 
 # The order is that of the rows in overall.csv. Users cannot name the last two kinds: one runs where another
 # study needs it, and the other in every audit that it applies to.

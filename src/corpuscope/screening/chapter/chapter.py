@@ -10,11 +10,11 @@ from corpuscope.core.report.stored import Stored
 from corpuscope.core.report.words import count
 from corpuscope.core.storage.records import read_record
 from corpuscope.models.encoders.facts import EncoderFacts
-from corpuscope.plan.config import Config
 from corpuscope.screening.chapter.answers import replay_answers, screening_answers
 from corpuscope.screening.chapter.methods import screening_methods
 from corpuscope.screening.chapter.page import ScreeningPage
 from corpuscope.screening.chapter.sections import screening_sections
+from corpuscope.screening.config import ScreeningConfig
 from corpuscope.screening.findings import Evaluation, Ranked
 from corpuscope.screening.ledger.marks import UNNAMED
 
@@ -25,7 +25,7 @@ class ScreeningFacts:
     evaluation: Evaluation | None
 
 
-def screening_chapter(files: Page, stored: Stored, config: Config) -> Chapter:
+def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> Chapter:
     found = {file.stem: file for file in stored.findings}
     ranked = read_record(found["rank"], Ranked)
     evaluation = read_record(found["evaluate"], Evaluation) if "evaluate" in found else None

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from corpuscope.core.report.blocks import Page
 from corpuscope.models.encoders.facts import EncoderFacts
-from corpuscope.plan.config import Config
+from corpuscope.screening.config import ScreeningConfig
 from corpuscope.screening.findings import CollectionFacts, Evaluation, RoundFindings
 
 
 @dataclass(frozen=True)
 class ScreeningPage(Page):
-    config: Config
+    config: ScreeningConfig
     collection: CollectionFacts
     facts: RoundFindings
     evaluation: Evaluation | None  # where past updates were replayed

@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpuscope.core.errors import InputError, quoted
 from corpuscope.core.files.source import Skipped
-from corpuscope.plan.config import CollectionEntry
+from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.regrouping import COPIES, DISTINCT, content_key, listed_keys
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files

@@ -7,12 +7,12 @@ import zipfile
 import pytest
 
 from corpuscope import InputError
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.formats import tabular
 from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.core.files.source import SourceFile
-from corpuscope.plan.config import DatasetEntry
 
 PAIRS = [("The bus was late.", "bad"), ("The driver waved.", "good"), ("It rained inside.", "bad")]
 

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.formats.published import READERS
 from corpuscope.audit.data.labels.corrections import admit, read_corrections
 from corpuscope.audit.data.labels.missing import missing_labels
 from corpuscope.audit.data.read.columns import NO_COLUMN
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import SHOWN, Choices, Dataset, Example, Written
-from corpuscope.plan.config import DatasetEntry
 
 
 def read_declared(

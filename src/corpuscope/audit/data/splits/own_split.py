@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from corpuscope.audit.config import MAX_FOLDS
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.read.by_id import read_columns
 from corpuscope.audit.data.read.sides import DEV, TEST, side_of
@@ -14,7 +15,6 @@ from corpuscope.audit.data.splits.order import same_text_key
 from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION, assign_folds
 from corpuscope.audit.stats.trust import Tested
 from corpuscope.core.errors import InputError, quoted
-from corpuscope.plan.config import MAX_FOLDS
 
 ROLES = dict.fromkeys(["train", "training", "-1"], TRAINING_ONLY)
 ROLES |= dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], VALIDATION)

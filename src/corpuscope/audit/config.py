@@ -1,0 +1,88 @@
+"""The audit's keys of the config, and those of a data set in the catalogue."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from corpuscope.core.config import Files, Listed, Section, Share, SharedConfig
+from corpuscope.models import MODELS
+from corpuscope.models.config import ModelName, ModelsConfig
+
+MAX_FOLDS = 50
+
+
+class Size(Section):
+    points: int = Field(default=40, ge=2, le=1000)
+
+
+class Split(Section):
+    seeds: int = Field(default=3, ge=1, le=100)
+
+
+class Noise(Section):
+    levels: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Listed, Field(min_length=1)] = Field(
+        default=[0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+    )
+
+
+class Homogeneity(Section):
+    neighbours: int = Field(default=20, ge=1, le=1000)
+
+
+class Forecast(Section):
+    target_f1: Share | None = None
+
+
+class AuditConfig(SharedConfig, ModelsConfig):
+    compare: Annotated[list[ModelName], Listed] = Field(default=list(MODELS))
+    folds: int = Field(default=5, ge=2, le=MAX_FOLDS)
+    single_split: bool = False
+    size: Size = Size()
+    split: Split = Split()
+    noise: Noise = Noise()
+    homogeneity: Homogeneity = Homogeneity()
+    forecast: Forecast = Forecast()
+
+
+class DatasetEntry(Section):
+    files: Files = Field(default=[])
+    term: str | None = Field(default=None, pattern=r"^[\w '-]+$")
+    text: str | None = None
+    label: str | None = None
+    document: str | None = None
+    id: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    missing: Annotated[list[str], Listed] = Field(default=[])
+    pool: Files = Field(default=[])
+    corrections: Files = Field(default=[])
+    split: str | None = None
+    test: Files = Field(default=[])
+    folds_from: Files = Field(default=[], max_length=1)
+    splits: int | None = Field(default=None, ge=1, le=MAX_FOLDS)
+    source: str | None = None
+    predictions: Files = Field(default=[])
+    vectors: Files = Field(default=[])
+    multi_label: bool | None = None
+    no_label: Annotated[list[str], Listed] = Field(default=[])
+    files_are: Literal["auto", "annotators", "parts"] = "auto"
+    vote: Literal["majority", "weighted"] = "majority"
+    pending: Literal["count", "ignore"] | None = None
+
+    @property
+    def has_own_split(self) -> bool:
+        return self.split not in (None, "", "none") or bool(self.test or self.folds_from)
+
+    @property
+    def has_test_files(self) -> bool:
+        return self.split == "by-file" or bool(self.test)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.split not in (None, "", "none")) + bool(self.test) + bool(self.folds_from) > 1:
+            raise ValueError("give only one of `split`, `test` and `folds_from`")
+        if not self.files and (self.split or self.test or self.source or self.multi_label):
+            raise ValueError("`split`, `test`, `source` and `multi_label` need `files` of your own")
+        if self.files and self.term:
+            raise ValueError("give `files` or `term`, not both")
+        return self
