@@ -47,6 +47,12 @@ def example_rows(name="synthetic_rulings.csv"):
         return list(csv.DictReader(stream))
 
 
+def cells(file, *columns):
+    """The text in some columns of a published table, as a tuple for each row."""
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        return [tuple(row[column] for column in columns) for row in csv.DictReader(stream)]
+
+
 def as_csv(rows, **dialect):
     text = io.StringIO()
     writer = csv.DictWriter(text, rows[0], **dialect)

@@ -4,49 +4,43 @@ import shutil
 
 import numpy as np
 import pytest
-import yaml
-from support import ROOT
+import support
+from support import ROOT, cells
 
 import corpuscope
-from corpuscope.audit.data.read.declared import read_declared
-from corpuscope.core.files.source import open_all
+from corpuscope.models.encoders.catalogue import resolve
 from corpuscope.models.encoders.embed import embed
-from corpuscope.plan.checks import check
-from corpuscope.plan.config import parse_config
-from corpuscope.plan.run import Run
-from corpuscope.screening.ledger.fold import read_ledger
-from corpuscope.screening.ledger.marks import Team
-from corpuscope.screening.records.collection import read_collection, records_table
 
 STORED = ROOT / "tests" / "fixtures" / "format_1"
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "project"))
-    run = Run(parse_config(yaml.safe_load((STORED / "config.yaml").read_text())))
-    check(run)
-    return run
+def test_a_rerun_keeps_each_correction_and_decision(tmp_path):
+    project = shutil.copytree(STORED, tmp_path / "project")
+    support.corpuscope("run", "--cores", 1, "--config", "studies=[suspects]", cwd=project)
+    out = project / "results"
+
+    given = dict(cells(STORED / "synthetic_rulings.csv", "id", "label"))
+    corrected = {"85": "Reasoning", "61": "Reasoning", "47": "Reasoning"}  # in a workbook that LibreOffice saved
+    assert [given[row] for row in corrected] == ["Order", "Rule", "Order"]
+    assert dict(cells(out / "rulings/corrected.csv", "id", "label")) == given | corrected
+
+    decided = {
+        "synthetic-704": "include",
+        "synthetic-701": "include",
+        "synthetic-702": "exclude",
+        "synthetic-708": "exclude",
+    }
+    assert cells(out / "trials/ledger.csv", "id", "decision", "screener") == [(*each, "") for each in decided.items()]
+    unread = {f"synthetic-{number}": "" for number in range(700, 712)}
+    assert dict(cells(out / "trials/ranked.csv", "id", "decision")) == unread | decided
+    assert decided.items() <= dict(cells(out / "trials/next_history.csv", "id", "decision")).items()
 
 
-def test_corrections_saved_by_libreoffice(run):
-    _, corrections, warnings = read_declared(run.datasets["rulings"].entry)
-    assert (len(corrections), warnings) == (3, [])
-
-
-def test_decisions(run):
-    entry = run.collections["trials"].entry
-    ledger = read_ledger(open_all(entry.decisions), records_table(read_collection(entry).entries), Team())
-    assert list(ledger.decisions.values()) == [True, True, False, False]
-    assert (ledger.earlier, ledger.added, ledger.notes) == ({}, {}, [])
-
-
-def test_the_vector_cache(run, tmp_path):
-    texts = corpuscope.read_dataset("synthetic_rulings.csv").text.tolist()
-    encoder = run.encoder(run.encoder_key())
-    cached = embed(texts, encoder, run.cache)
+def test_the_vector_cache(tmp_path):
+    texts = corpuscope.read_dataset(STORED / "synthetic_rulings.csv").text.tolist()
+    cached = embed(texts, resolve("lexical"), shutil.copytree(STORED / "cache", tmp_path / "cache"))
     assert cached.new == 0
-    np.testing.assert_allclose(cached.vectors, embed(texts, encoder, tmp_path / "empty").vectors, atol=1e-6)
+    np.testing.assert_allclose(cached.vectors, embed(texts, resolve("lexical"), tmp_path / "empty").vectors, atol=1e-6)
 
 
 def test_results():

@@ -3,67 +3,70 @@
 import shutil
 
 import pandas as pd
-import pytest
-import yaml
-from support import ROOT
+import support
+from support import ROOT, cells
 
 import corpuscope
-from corpuscope.audit.data.prepare import prepare
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.cli import main
-from corpuscope.core.files.source import open_all
-from corpuscope.plan.checks import check
-from corpuscope.plan.config import parse_config
-from corpuscope.plan.page_logs import copy_logs
-from corpuscope.plan.run import Run
-from corpuscope.plan.saved_config import anchored
+from corpuscope.plan.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
-from corpuscope.screening.ledger.fold import read_ledger
-from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.records.collection import read_collection, records_table
 
 STORED = ROOT / "tests" / "fixtures" / "release_0_2_0"
 
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """From the config that the run saved, with what was entered on the reading page."""
-    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "project"))
-    saved = tmp_path / "project/results/config.yaml"
-    config = parse_config(anchored(yaml.safe_load(saved.read_text()), [saved]))
-    copy_logs(config)
-    check(run := Run(config))
-    return run
-
-
-def test_adjudications_and_folds(run):
-    entry = run.datasets["rulings"].entry
-    dataset, corrections, warnings = read_declared(entry)
-    assert (sorted(corrections.values()), len(dataset.admitted), warnings) == (["Facts", "Reasoning", "Rule"], 3, [])
-    rows, _ = prepare("rulings", dataset, corrections, entry, folds=2, seed=1)
-    earlier = pd.read_csv("folds.csv", dtype={"id": str}).set_index("id")
-    assert (
-        rows.set_index("id").loc[earlier.index, ["fold", "earlier"]].values.tolist()
-        == earlier[["fold", "predicted"]].values.tolist()
-    )
+# Each line is id, decision, screener, reason, round and rank.
+VOTES = [
+    ("synthetic-704", "include", "a", "", "1", "1"),
+    ("synthetic-704", "include", "b", "", "1", "1"),
+    ("synthetic-702", "maybe", "a", "", "1", "2"),
+    ("synthetic-702", "exclude", "b", "", "1", "2"),
+    ("synthetic-702", "include", "consensus", "", "2", "2"),  # in conflicts.xlsx
+    ("synthetic-703", "exclude", "a", "", "1", "3"),
+    ("synthetic-703", "exclude", "b", "", "1", "3"),
+    ("synthetic-705", "exclude", "a", "Not a trial", "2", "4"),  # on the reading page
+]
+OUTCOMES = {
+    ("synthetic-704", "include", "a | b", ""),
+    ("synthetic-702", "include", "consensus", ""),
+    ("synthetic-703", "exclude", "a | b", ""),
+    ("synthetic-705", "exclude", "a", "Not a trial"),
+}
+SETTLED_TIES = {"16": "Reasoning", "19": "Rule", "43": "Facts"}  # the last on the reading page
 
 
-def test_sheets_settlements_and_the_pages_decisions(run):
-    entry = run.collections["trials"].entry
-    records = records_table(read_collection(entry).entries)
-    ledger = read_ledger(open_all(entry.decisions), records, Team.of(entry.screeners, entry.per_record))
-    assert list(ledger.decisions.values()) == [True, True, False, False]
+def test_a_rerun_in_place_keeps_each_decision_correction_and_person(tmp_path):
+    out = shutil.copytree(STORED, tmp_path / "project") / "results"
+    for table in ("trials/ledger", "trials/next_history", "rulings/corrected", "rulings/votes", "rulings/folds"):
+        (out / f"{table}.csv").unlink()  # so that the stored copy cannot pass for the new one
+    support.corpuscope("run", "--cores", 1, cwd=out)
+
+    votes = cells(out / "trials/ledger.csv", "id", "decision", "screener", "reason", "round", "rank")
+    assert sorted(votes) == sorted(VOTES)
+    assert set(cells(out / "trials/ledger.csv", "list_version")) == {("vd04dfd62f8",)}
+    assert not cells(out / "trials/conflicts.csv", "id")
+    outcome = ("id", "decision", "screener", "reason")
+    assert {row for row in cells(out / "trials/ranked.csv", *outcome) if row[1]} == OUTCOMES
+    assert set(cells(out / "trials/next_history.csv", *outcome)) >= OUTCOMES
+
+    given = cells(STORED / "synthetic_rulings.csv", "id", "annotator", "label")
+    assert cells(out / "rulings/corrected.csv", "id", "annotator", "original_label", "label") == [
+        (row, annotator, label, SETTLED_TIES.get(row, label)) for row, annotator, label in given
+    ]
+    assert sorted(cells(out / "rulings/votes.csv", "id", "annotator", "vote")) == sorted(given)
+    assert set(cells(out / "rulings/folds.csv", "id", "fold")) >= set(cells(STORED / "folds.csv", "id", "fold"))
 
 
-def test_next_years_history(run):
-    history = "results/trials/next_history.csv"
-    entry = run.collections["trials"].entry.model_copy(update={"history": [STORED / history]})
+def test_next_years_history():
+    history, search = STORED / "results/trials/next_history.csv", STORED / "synthetic_search.ris"
+    entry = CollectionEntry(history=[history], candidates=[search])
     collection = read_collection(entry)
     remove_duplicates(collection, entry.conflicts, [])
-    assert len(records_table(collection.entries).query("role == 'candidate' and status == 'kept'")) == 12 - 4
+    left = records_table(collection.entries).query("role == 'candidate' and status == 'kept'")
+    assert set(left.id) == {f"synthetic-{number}" for number in range(700, 712)} - {row[0] for row in OUTCOMES}
 
 
-def test_the_model_predicts_what_it_did(run):
+def test_the_model_predicts_what_it_did(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "project"))
     assert main(["predict", "results/rulings", "new.csv", "--out", "again.csv"]) == 0
     pd.testing.assert_frame_equal(pd.read_csv("again.csv"), pd.read_csv("predicted.csv"), atol=1e-3)
 
