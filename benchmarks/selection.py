@@ -12,7 +12,7 @@ from common import load_corpus, show
 
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.stats import metrics
-from corpuscope.audit.studies.annotate.selection import predict_pool, uncertainty
+from corpuscope.audit.studies.annotate.analysis import predict_pool, uncertainty
 from corpuscope.models.trainer.design import Settings
 from corpuscope.models.trainer.fit import fit, make_task
 

@@ -13,7 +13,7 @@ from sklearn.metrics import average_precision_score
 
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.stats.homogeneity import homogeneity
-from corpuscope.audit.studies.noise_confusion import confused_labels
+from corpuscope.audit.studies.noise.trials import confused_labels
 from corpuscope.audit.studies.suspects.ranking import label_probabilities
 
 NOISE, SEEDS = 0.1, 2

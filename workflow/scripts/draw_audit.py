@@ -14,7 +14,7 @@ def main(
     drawings = (
         drawing
         for study in running
-        if study.figures
-        for drawing in study.figures(evidence.found(study.findings), evidence)
+        if study.draws
+        for drawing in study.run("figures.draw", evidence.found(study.findings), evidence)
     )
     save_all(drawings, folder, manifest, name=name, notice=evidence.about.notice, dpi=recipe.config.report.dpi)

@@ -12,7 +12,10 @@ from corpuscope.core.job import Recipe
 
 def imported_later(words: list[str]) -> list[str]:
     flags = dict(word.partition("=")[::2] for word in words)
-    own = [f"{models.__name__}.{flags['--model']}", f"{studies.__name__}.{studies.owner_of(flags['--series'])}"]
+    own = [
+        f"{models.__name__}.{flags['--model']}",
+        studies.load(studies.owner_of(flags["--series"])).findings.__module__,
+    ]
     return own + (["corpuscope.models.trainer.compiled"] if flags["--model"] == "network" else [])
 
 

@@ -10,8 +10,9 @@ from corpuscope.core.storage.files import write_bytes
 
 
 def imported_later(words: list[str]) -> list[str]:
-    learns = "vectors" in studies.load(words[words.index("--study") + 1]).reads
-    return ["scipy.stats", *(["sklearn.linear_model"] if learns else [])]
+    part = studies.load(words[words.index("--study") + 1])
+    learning = ["sklearn.linear_model"] if "vectors" in part.reads else []
+    return ["scipy.stats", part.code("analysis.analyse").rpartition(".")[0], *learning]
 
 
 def main(
@@ -43,7 +44,7 @@ def main(
         learners=[Learner(*values) for values in recipe.details["learners"]],
         fits=read_predictions((Trial(*values) for values, _ in recipe.details["fits"]), fits),
     )
-    result = part.analyse(evidence)
+    result = part.run("analysis.analyse", evidence)
     for name, file in zip(part.tables, tables, strict=True):
         store.write_result(file, result.tables[name])
     for key, file in zip(part.sheets, sheets, strict=True):

@@ -48,7 +48,7 @@ class Trained:
 def audit_chapter(page: AuditPage) -> Chapter:
     running = sorted(map(studies.load, page.studies), key=lambda study: study.place)
     findings = [page.evidence.found(study.findings) for study in running]
-    parts = [study.report(found, page) for study, found in zip(running, findings, strict=True)]
+    parts = [study.run("words.report", found, page) for study, found in zip(running, findings, strict=True)]
     if page.learning.main_failed:
         parts = [
             _measured(part, page) if s.rests_on_main_model else part for s, part in zip(running, parts, strict=True)
@@ -80,7 +80,7 @@ def audit_chapter(page: AuditPage) -> Chapter:
 def _measured(part: Part, page: AuditPage) -> Part:
     """Its tables and figures, without the conclusions that were drawn from them."""
     return Part(
-        answers=[page.learning.cannot_tell(answer.question) for answer in part.answers],
+        answers=[page.cannot_tell(answer.question) for answer in part.answers],
         sections=[replace(s, blocks=[block for block in s.blocks if block.kind != "text"]) for s in part.sections],
         methods=part.methods,
     )

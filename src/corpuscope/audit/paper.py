@@ -1,12 +1,8 @@
 """What Westermann et al. report, to set beside a run's own results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
+import pandas as pd
 
 TABLE_1 = {
     "bva": {"Other": 477, "Finding": 490, "Evidence": 2420, "Rule": 938, "Citation": 1118, "Reasoning": 710},

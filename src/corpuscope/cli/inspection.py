@@ -59,7 +59,7 @@ def _team(dataset: Dataset) -> Facts:
     texts = [row for row in (*dataset.rows, *dataset.tied) if len(dataset.votes.get(row.order, ())) > 1]
     if not texts:
         return {}
-    from corpuscope.audit.stats.agreement import Votes  # NumPy is slow to import
+    from corpuscope.audit.studies.agreement.alpha import Votes  # NumPy is slow to import
 
     votes = Votes.of((row.order, row.document, *vote) for row in texts for vote in dataset.votes[row.order])
     alpha = {label: asdict(found) for label, found in votes.alpha().items() if found.value == found.value}

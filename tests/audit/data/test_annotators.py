@@ -16,9 +16,10 @@ from corpuscope.audit.data.read.model import Choices, Vote
 from corpuscope.audit.data.votes import table as votes
 from corpuscope.audit.data.votes.dawid_skene import weighted_winners
 from corpuscope.audit.data.votes.voting import winners
-from corpuscope.audit.stats.agreement import Votes
+from corpuscope.audit.studies.agreement.alpha import Votes
 from corpuscope.audit.studies.suspects import doubts
-from corpuscope.audit.studies.suspects.review_yield import reviewed
+from corpuscope.audit.studies.suspects.analysis import reviewed
+from corpuscope.plan.config import DatasetEntry
 
 FIRST = "document,text,label\nd,Open,A\nd,Yes.,A\nd,Middle,B\nd,Yes.,B\nd,End,C\n"
 

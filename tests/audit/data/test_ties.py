@@ -15,8 +15,10 @@ from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.scores import Prediction, score_tables
 from corpuscope.audit.framework.trial import Trial
 from corpuscope.audit.stats import metrics
-from corpuscope.audit.studies import leakage, size, split
-from corpuscope.audit.studies.compare import comparison
+from corpuscope.audit.studies import leakage, size
+from corpuscope.audit.studies.compare import analysis as comparison
+from corpuscope.audit.studies.split import analysis as split
+from corpuscope.audit.studies.split.trials import by_documents
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage import records, store
 from corpuscope.plan.config import parse_config
@@ -78,7 +80,7 @@ def test_no_model_learns_from_a_tie_and_no_class_counts_it(write, tmp_path):
     tied = ties.is_tied(evidence.rows)
     assert (tied.sum(), len(evidence.labelled.rows), len(evidence.labelled.corpus.vectors)) == (60, 40, 40)
     assert class_counts(evidence.rows, evidence.about).rows.tolist() == [20, 20, 0, 0]
-    for draw in (split.by_documents, size.by_documents, leakage.by_sentences):
+    for draw in (by_documents, size.by_documents, leakage.by_sentences):
         drawn = draw(evidence.corpus, Trial("", "3of3", 0), 0)
         assert len(drawn.train)
         assert (tied[drawn.train].any(), tied[drawn.test].any()) == (False, True)

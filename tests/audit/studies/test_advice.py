@@ -12,14 +12,15 @@ from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.splits import leakage
 from corpuscope.audit.framework.scores import Prediction
 from corpuscope.audit.stats import trust
-from corpuscope.audit.stats.curves import cost_of_errors
-from corpuscope.audit.studies.annotate.selection import rank_pool
+from corpuscope.audit.studies.annotate.analysis import rank_pool
 from corpuscope.audit.studies.classes import class_table, verdicts
-from corpuscope.audit.studies.forecast import answer
 from corpuscope.audit.studies.forecast import extrapolation as forecast
 from corpuscope.audit.studies.forecast.power_law import extrapolate
+from corpuscope.audit.studies.forecast.words import answer
 from corpuscope.audit.studies.gains import GainFindings, Step
-from corpuscope.audit.studies.size import size_grid
+from corpuscope.audit.studies.gains.analysis import cost_of_errors
+from corpuscope.audit.studies.size.trials import size_grid
+from corpuscope.audit.studies.split import analysis as split
 from corpuscope.audit.studies.suspects.ranking import label_probabilities, rank_suspects
 
 SIZES = np.arange(1, 41)
@@ -104,7 +105,7 @@ def simulated_split(random, documents, seeds=1):
 
 def trust_in(fits, corpus, classes):
     columns = (corpus[column].to_numpy() for column in ("label", "original", "group"))
-    return trust.trust(trust.Tested.by(fits), *columns, classes)
+    return split.trust(trust.Tested.by(fits), *columns, classes)
 
 
 def test_the_interval_for_f1_respects_documents():
@@ -182,9 +183,9 @@ def test_the_jackknife_of_a_mean_is_its_standard_error():
 
 def test_variance_shares_by_hand():
     # Within folds the variance is 2. The fold means 1, 5 and 9 have variance 16, of which 2 / 2 is the seeds'.
-    shares = trust.variance_shares(np.array([[0.0, 2], [4, 6], [8, 10]]))
+    shares = split.variance_shares(np.array([[0.0, 2], [4, 6], [8, 10]]))
     assert asdict(shares) == pytest.approx({"split_share": 15 / 17, "split_sd": 15**0.5, "seed_sd": 2**0.5})
-    assert trust.variance_shares(np.array([[0.0], [4]])) is None
+    assert split.variance_shares(np.array([[0.0], [4]])) is None
 
 
 def test_corrected_data_is_also_scored_against_its_original_labels():
@@ -319,4 +320,4 @@ def test_correlations_and_the_baseline():
     found = [class_table.correlation_with_f1(table, column) for column in ("rising", "constant", "swapped")]
     assert found == pytest.approx([1, None, 0.8])
     labels = np.array([0, 0, 0, 1, 2])
-    assert trust.majority_f1(labels) == pytest.approx(f1_score(labels, [0] * 5, average="weighted"))
+    assert split.majority_f1(labels) == pytest.approx(f1_score(labels, [0] * 5, average="weighted"))

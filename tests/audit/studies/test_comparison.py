@@ -12,8 +12,10 @@ from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.scores import Prediction
 from corpuscope.audit.framework.trial import Learner
 from corpuscope.audit.stats.trust import Tested as Predicted
-from corpuscope.audit.studies import sources, split
-from corpuscope.audit.studies.compare import comparison
+from corpuscope.audit.studies.compare import analysis as comparison
+from corpuscope.audit.studies.sources import analysis as sources
+from corpuscope.audit.studies.sources.words import answer
+from corpuscope.audit.studies.split import analysis as split
 from corpuscope.audit.studies.suspects import doubts
 from corpuscope.core.storage import records, store
 from corpuscope.plan.config import parse_config
@@ -67,7 +69,7 @@ def test_each_source_teaches_its_own_rule(evidence):
         ("high", "high"): 1,
         ("high", "low"): 0,
     }
-    assert sources.answer(result.findings.sources).headline == "It hurts high and low."
+    assert answer(result.findings.sources).headline == "It hurts high and low."
 
 
 def test_a_multi_label_row_is_as_suspect_as_its_most_doubtful_label():

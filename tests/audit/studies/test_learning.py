@@ -14,10 +14,14 @@ from corpuscope.audit.data.votes.table import votes_table
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.scores import Prediction, score_tables
 from corpuscope.audit.framework.trial import Learner
-from corpuscope.audit.stats import trust
 from corpuscope.audit.stats.skill import skill_of
-from corpuscope.audit.studies import classes, learning, suspects
+from corpuscope.audit.stats.trust import Tested as Predicted
+from corpuscope.audit.studies.classes import analysis as classes
 from corpuscope.audit.studies.classes import verdicts
+from corpuscope.audit.studies.learning import analysis as learning
+from corpuscope.audit.studies.learning.words import answer
+from corpuscope.audit.studies.split.analysis import trust
+from corpuscope.audit.studies.suspects import analysis as suspects
 from corpuscope.audit.studies.suspects.alignment import shift_of
 from corpuscope.core.storage import records, store
 from corpuscope.plan.config import parse_config
@@ -107,7 +111,7 @@ def test_no_label_is_doubted_and_the_cause_is_named(tmp_path, texts, labels, cau
     records.write_record(tmp_path / "suspects.json", search.findings)
     found = learning.analyse(replace(evidence, findings_files=[tmp_path / "suspects.json"])).findings.learning
     assert (found.verdict, cause in found.cause) == ("nothing", True)
-    assert learning.answer(found).headline.startswith("Cannot tell")
+    assert answer(found).headline.startswith("Cannot tell")
 
     records.write_record(tmp_path / "learning.json", learning.LearningFindings(found))
     fits = [flawless(evidence)]  # however good the scores look
@@ -125,7 +129,7 @@ def flawless(evidence):
 def test_a_score_that_never_varies_still_has_an_interval():
     rows = np.arange(100)
     for predicted, expected in ((rows % 2, (0.9638, 1)), (1 - rows % 2, (0, 0.0362))):  # Clopper and Pearson's
-        found = trust.trust(trust.Tested(rows, rows // 50, predicted[None]), rows % 2, rows % 2, rows, 2)
+        found = trust(Predicted(rows, rows // 50, predicted[None]), rows % 2, rows % 2, rows, 2)
         assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
 
 
@@ -139,7 +143,7 @@ def test_only_a_better_model_learns(tmp_path):
     learners = [Learner(name, name, "") for name in ("network", "words")]
     found = learning.analyse(replace(evidence, fits=fits, learners=learners)).findings.learning
     assert (found.verdict, found.learned_by) == ("only another model", ["words"])
-    assert "--model words" in learning.answer(found).detail
+    assert "--model words" in answer(found).detail
 
 
 def test_the_rows_of_a_misspelt_class_lead_the_suspects(tmp_path):

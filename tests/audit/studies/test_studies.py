@@ -21,10 +21,11 @@ from corpuscope.audit.framework.fitting import run_trial
 from corpuscope.audit.framework.scores import Prediction, score_tables
 from corpuscope.audit.framework.trial import Trial
 from corpuscope.audit.stats import metrics, neighbours
-from corpuscope.audit.stats.homogeneity import homogeneity, homogeneity_by_label
-from corpuscope.audit.studies.noise_confusion import confused_labels
-from corpuscope.audit.studies.size import size_grid
-from corpuscope.plan.config import parse_config
+from corpuscope.audit.stats.homogeneity import homogeneity
+from corpuscope.audit.studies.homogeneity.analysis import homogeneity_by_label
+from corpuscope.audit.studies.noise.trials import confused_labels
+from corpuscope.audit.studies.size.trials import size_grid
+from corpuscope.plan.config import DatasetEntry, parse_config
 
 RANDOM = np.random.default_rng(0)
 GROUPS = np.sort(RANDOM.integers(20, size=300))

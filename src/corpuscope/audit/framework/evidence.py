@@ -74,5 +74,5 @@ class Evidence:
 
     def found(self, kind: type[Record]) -> Record | None:
         """Another study's findings, or None if it did not run."""
-        study = kind.__module__.rpartition(".")[2]
+        study = "_".join(kind.__module__.split(".")[3:])
         return next((records.read_record(file, kind) for file in self.findings_files if file.stem == study), None)

@@ -8,6 +8,7 @@ from corpuscope.audit.data.facts import CorpusFacts, DataFacts
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.studies.learning import Learning, learning_of
 from corpuscope.core.report.blocks import Page
+from corpuscope.core.report.parts import CANNOT_TELL, Answer
 from corpuscope.models.encoders.facts import EncoderFacts
 from corpuscope.plan.config import Config
 
@@ -30,6 +31,11 @@ class AuditPage(Page):
     @cached_property
     def learning(self) -> Learning:
         return learning_of(self.evidence)
+
+    def cannot_tell(self, question: str, detail: str = "") -> Answer:
+        who = "The models learn" if self.learning.all_failed else "The main model learns"
+        detail = f"{who} nothing to rely on; see the first answer. {detail}".strip()
+        return Answer(question, CANNOT_TELL, detail, "skill")
 
     def ran(self, study: str) -> bool:
         return study in self.studies

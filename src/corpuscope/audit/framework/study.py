@@ -1,25 +1,24 @@
 """What a study provides. docs/architecture.md shows how to add one.
 
-Every training job imports the study that its trial belongs to, and Snakemake imports them all. So a study's
-module imports pandas, scikit-learn and the figures inside the functions that use them.
+Snakemake imports every study's `__init__.py` and `trials.py`, and a training job those of its own. So they stay
+light, and the modules `analysis`, `figures` and `words` beside them are loaded by name.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from corpuscope.audit.data.corpus import Corpus
-    from corpuscope.audit.framework.evidence import Evidence
-    from corpuscope.audit.framework.page import AuditPage
     from corpuscope.audit.framework.trial import Draw, Grid, Trial
-    from corpuscope.core.figures.style import Drawing
-    from corpuscope.core.report.parts import Part
 
 Findings = TypeVar("Findings")
 DrawRows = Callable[["Corpus", "Trial", int], "Draw | None"]  # the number is the seed
+Role = Literal["analysis.analyse", "figures.draw", "words.report"]
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,8 @@ class Result(Generic[Findings]):
 
 @dataclass(frozen=True, kw_only=True)
 class Study(Generic[Findings]):
-    # A dataclass of the study's module. Its fields become keys of the data set in summary.json.
+    # A dataclass of the module that declares the study. Its fields become keys of the data set in summary.json.
     findings: type[Findings]
-    analyse: Callable[["Evidence"], Result[Findings]]
-    report: Callable[[Findings, "AuditPage"], "Part"]
-    figures: Callable[[Findings, "Evidence"], Iterable["Drawing"]] | None = None
     place: int = 100  # in the report, lowest first
     rests_on_main_model: bool = False  # if so, and that model learns nothing, the report keeps only its measurements
 
@@ -63,3 +59,15 @@ class Study(Generic[Findings]):
     needs: tuple[str, ...] = ()  # studies that are switched on with it
     memory_mb: tuple[int, float] = (500, 10)  # a base, and more for each MB of its input
     minutes: tuple[int, float] = (5, 0.05)
+
+    def code(self, role: Role) -> str:
+        """The function's dotted name. That of a variant such as `size/sentences.py` ends in `_sentences`."""
+        path = self.findings.__module__.split(".")
+        return "_".join([".".join([*path[:4], role]), *path[4:]])
+
+    def run(self, role: Role, *arguments: object) -> Any:
+        return resolve_name(":".join(self.code(role).rsplit(".", 1)))(*arguments)
+
+    @property
+    def draws(self) -> bool:
+        return bool(find_spec(self.code("figures.draw").rpartition(".")[0]))

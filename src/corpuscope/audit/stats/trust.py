@@ -1,11 +1,11 @@
-"""How far a score can be trusted: intervals that respect documents, and the parts of its variance."""
+"""How far a score can be trusted: intervals that respect documents."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import stdtrit
 
 from corpuscope.audit.stats import metrics
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 LEVEL, POWER = 0.95, 0.8
 MIN_GROUPS = 8  # with fewer documents the interval's own width is too uncertain to quote
 MAX_BLOCKS = 2_000  # documents are pooled into this many blocks, which bounds the memory
-
 Measure = Callable[[np.ndarray], np.ndarray]
 
 
@@ -83,8 +82,6 @@ class Error:
         return self if self.size > 1e-12 else Error(unseen / self._quantile((1 + LEVEL) / 2), self.freedom)
 
     def _quantile(self, share: float) -> float:
-        from scipy.special import stdtrit  # the quantile of t; scipy.stats takes a second to import
-
         return float(stdtrit(self.freedom, share))
 
     def around(self, value: float, lowest: float = 0.0) -> tuple[float, float]:
@@ -95,61 +92,6 @@ class Error:
     def detectable(self) -> float:
         """The true difference that a test with this error finds with 80% power."""
         return (self._quantile((1 + LEVEL) / 2) + self._quantile(POWER)) * self.size
-
-
-@dataclass(frozen=True)
-class Variance:
-    split_share: float
-    split_sd: float
-    seed_sd: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Trust:
-    f1: float
-    fold_low: float
-    fold_high: float
-    seeds: int
-    variance: Variance | None
-    macro_f1: float
-    majority_f1: float
-    f1_against_original: float | None = None  # where labels were corrected
-    low: float | None = None
-    high: float | None = None
-    macro_low: float | None = None
-    macro_high: float | None = None
-    detectable_unrelated: float | None = None
-    detectable_similar: float | None = None
-    micro_f1: float | None = None  # for multi-label data
-
-
-def trust(tested: Tested, labels: np.ndarray, original: np.ndarray, groups: np.ndarray, classes: int) -> Trust:
-    scores, macro = (tested.scores(labels, classes, measure) for measure in (metrics.weighted_f1, metrics.macro_f1))
-    by_fold, bounds = scores.mean(axis=1), dict[str, float | None]()
-    left_out = tested.left_out(labels, groups, classes)
-    macro_left_out = tested.left_out(labels, groups, classes, metrics.macro_f1)
-    if left_out is not None and macro_left_out is not None:
-        error, macro_error = (
-            Error.of(left_out.mean(axis=0), by_fold).unless_none(len(tested.rows)),
-            Error.of(macro_left_out.mean(axis=0), macro.mean(1)).unless_none(len(tested.rows)),
-        )
-        twins = [jackknife_error(first - second) for first, second in combinations(left_out, 2)]
-        bounds["low"], bounds["high"] = error.around(scores.mean())
-        bounds["macro_low"], bounds["macro_high"] = macro_error.around(macro.mean())
-        bounds["detectable_unrelated"] = np.sqrt(2) * error.detectable
-        bounds["detectable_similar"] = Error(float(np.mean(twins)), left_out.shape[1] - 1).detectable if twins else None
-    return Trust(
-        f1=scores.mean(),
-        fold_low=by_fold.min(),
-        fold_high=by_fold.max(),
-        seeds=len(tested.predicted),
-        variance=variance_shares(scores),
-        macro_f1=macro.mean(),
-        majority_f1=majority_f1(labels[tested.rows], multi_label=tested.multi_label),
-        f1_against_original=None if np.array_equal(labels, original) else tested.scores(original, classes).mean(),
-        micro_f1=tested.scores(labels, classes, metrics.micro_f1).mean() if tested.multi_label else None,
-        **bounds,
-    )
 
 
 @dataclass(frozen=True)
@@ -186,20 +128,3 @@ def estimate(
 
 def jackknife_error(left_out: np.ndarray) -> float:
     return float(np.sqrt((len(left_out) - 1) * left_out.var()))
-
-
-def variance_shares(scores: np.ndarray) -> Variance | None:
-    """One-way random-effects analysis of a (folds, seeds) table. It needs two of each."""
-    if min(scores.shape) < 2:
-        return None
-    seed = scores.var(axis=1, ddof=1).mean()
-    split = max(0.0, scores.mean(axis=1).var(ddof=1) - seed / scores.shape[1])
-    return Variance(split / (split + seed), np.sqrt(split), np.sqrt(seed)) if split + seed >= 1e-12 else None
-
-
-def majority_f1(labels: np.ndarray, *, multi_label: bool = False) -> float:
-    """The weighted F1 of always answering with the commonest class, or for multi-label data with every label."""
-    if multi_label:
-        return float(metrics.weighted_f1(metrics.tally(labels, np.ones(labels.shape, bool), labels.shape[1])))
-    share = (np.bincount(labels) if labels.ndim == 1 else labels.sum(axis=0)).max() / len(labels)
-    return float(share * 2 * share / (1 + share))

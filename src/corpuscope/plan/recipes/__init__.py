@@ -72,8 +72,8 @@ def _embed(run: Run, name: str, key: str) -> Needs:
     return Needs(code=[backend], details={"identity": run.encoder(key).identity, "title": run.encoder(key).title})
 
 
-def _dotted(functions: Iterable[Callable[..., object] | None]) -> list[str]:
-    return [f"{function.__module__}.{function.__qualname__}" for function in functions if function]
+def _dotted(functions: Iterable[Callable[..., object]]) -> list[str]:
+    return [f"{function.__module__}.{function.__qualname__}" for function in functions]
 
 
 def _fit(run: Run, name: str, model: str, series: str) -> Needs:
@@ -95,12 +95,12 @@ def _study(run: Run, name: str, study: str) -> Needs:
     details |= {"predictions": "predictions" in part.reads and bool(run.datasets[name].entry.predictions)}
     trained = sorted({learner.model for learner in learners}) if part.trains else []
     keys = [*part.settings, *(key for model in trained for key in ("seed", *models.MODELS[model].settings))]
-    code = _dotted([part.analyse, part.findings]) + [f"{models.__name__}.{model}" for model in trained]
+    code = [part.code("analysis.analyse"), *_dotted([part.findings]), *(f"{models.__name__}.{m}" for m in trained)]
     return Needs(keys, code, details)
 
 
 def _draw_audit(run: Run, name: str) -> Needs:
-    code = _dotted(studies.load(study).figures for study in run.studies(name))
+    code = [study.code("figures.draw") for study in map(studies.load, run.studies(name)) if study.draws]
     return Needs(["report.dpi"], code, {"studies": run.studies(name)})
 
 
@@ -120,7 +120,7 @@ def _rank(run: Run, name: str) -> Needs:
 def _report(run: Run, name: str) -> Needs:
     keys = set(type(run.config).model_fields) - {"out", "mirror", "cache", "downloads", "catalogue", "paths_from"}
     running = {item: run.studies(item) for item in run.datasets}
-    code = _dotted(studies.load(study).report for names in running.values() for study in names)
+    code = [studies.load(study).code("words.report") for names in running.values() for study in names]
     details = {"studies": running, "chosen": run.chosen, "templates": sha256(PACKAGE / "report" / "templates")}
     inputs = [os.path.relpath(file, run.config.out) for item in run.items.values() for file in item.files]
     return Needs(sorted(keys), code, details | {"inputs": inputs})

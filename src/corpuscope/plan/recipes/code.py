@@ -68,8 +68,8 @@ def reachable(script: Path, also: Iterable[str] = ()) -> set[Place]:
 
 
 def _by_definition(file: Path) -> bool:
-    """A study holds its trials beside its prose, and a registry or the config names every part."""
-    return file.name in ("__init__.py", "config.py") or file.parent == PACKAGE / "audit" / "studies"
+    """A registry, a study's declaration or the config names many parts."""
+    return file.name in ("__init__.py", "config.py")
 
 
 @cache

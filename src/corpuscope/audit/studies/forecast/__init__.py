@@ -1,23 +1,70 @@
 """Should I annotate more? The size curve is extended, and the method is tested on the curve's first half."""
 
-from __future__ import annotations
+from dataclasses import dataclass
+from typing import Literal
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from corpuscope.audit.framework.study import Study
 
-from corpuscope.audit.framework.study import Result, Study
-from corpuscope.audit.studies.forecast.outlook import Backtest, Outlook
-from corpuscope.audit.studies.learning import learning_of
-from corpuscope.core.report.parts import Answer, Block, Part, Section, text
+Trend = Literal["rising", "flat", "unclear", "erratic", "untested", "unknown"]
+FLAT_GAIN, SURELY_SMALL_GAIN = 0.01, 0.03
 
-if TYPE_CHECKING:
-    from corpuscope.audit.framework.evidence import Evidence
-    from corpuscope.audit.framework.page import AuditPage
-    from corpuscope.core.figures.style import Drawing
 
-QUESTION = "Should I annotate more?"
-SLOW_GAIN = 0.02  # in F1, for twice the data
+@dataclass(frozen=True)
+class Backtest:
+    fitted_to: int
+    error: float
+    last_value_error: float
+    inside: bool
+    class_error: float | None
+    class_last_value_error: float | None
+    class_coverage: float | None
+
+
+@dataclass(frozen=True)
+class Band:
+    f1: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Doubling:
+    """Measured, not forecast: F1 with about half of today's documents, and with all."""
+
+    documents: int
+    before: float
+    after: float
+    gain_low: float | None  # a 90% interval, from the folds
+    gain_high: float | None
+
+    @property
+    def gain(self) -> float:
+        return self.after - self.before
+
+    @property
+    def flat(self) -> bool:
+        return abs(self.gain) < FLAT_GAIN and (self.gain_high is None or self.gain_high < SURELY_SMALL_GAIN)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outlook:
+    documents: int  # for training, today
+    backtest: Backtest | None
+    trend: Trend
+    last_doubling: Doubling | None = None
+    now: float | None = None
+    doubled: Band | None = None
+    target: float | None = None
+    horizon: int | None = None
+    reach: Literal["reached", "out of reach", "likely", "cannot be told"] | None = None
+    needed: int | None = None
+    earliest: int | None = None
+    latest: int | None = None
+
+    @property
+    def trusted(self) -> bool:
+        """Whether advice may rest on the forecast."""
+        return self.trend in ("rising", "flat", "unclear")
 
 
 @dataclass(frozen=True)
@@ -25,109 +72,8 @@ class ForecastFindings:
     forecast: Outlook
 
 
-def analyse(evidence: Evidence) -> Result[ForecastFindings]:
-    from corpuscope.audit.studies.forecast import extrapolation as forecast
-
-    overall = evidence.table("overall")
-    curves = forecast.mean_curves(overall, evidence.table("scores"))
-    ahead, tested = forecast.forecast(curves), forecast.backtest(curves)
-    errors, target = forecast.backtest_errors(tested), evidence.config.forecast.target_f1
-    measured = forecast.last_doubling(overall[overall.study == "size"].pivot_table("weighted_f1", "x", "fold"))
-    outlook = replace(forecast.outlook(curves[forecast.OVERALL], ahead, errors, target), last_doubling=measured)
-    if learning_of(evidence).main_failed:  # a curve of chance scores is no basis for a forecast
-        outlook = Outlook(documents=outlook.documents, backtest=None, trend="unknown")
-        ahead, tested = ahead.head(0), tested.head(0)
-    return Result(ForecastFindings(outlook), {"forecast": ahead, "backtest": tested})
-
-
-def draw(found: ForecastFindings, evidence: Evidence) -> Iterator[Drawing]:
-    from corpuscope.audit.figures.curves import forecast_figure
-
-    if found.forecast.trusted or found.forecast.backtest:
-        ahead = evidence.table("forecast") if found.forecast.trusted else None
-        yield forecast_figure(evidence.table("overall"), ahead, evidence.table("backtest"), evidence.about.unit)
-
-
-def answer(outlook: Outlook, unit: str) -> Answer:
-    last, measured = outlook.last_doubling, ""
-    if last:
-        measured = (
-            f"From {last.documents:,} to {outlook.documents:,} training {unit}, F1 went from {last.before:.3f} "
-            f"to {last.after:.3f}."
-        )
-    if outlook.doubled is None or outlook.now is None:
-        detail = f"{measured} The size curve has too few points for a forecast. Label more {unit}."
-        return Answer(QUESTION, "Too little data to tell.", detail.strip(), "size")
-    if not outlook.trusted:
-        reason = (
-            "the forecast failed its own test" if outlook.backtest else f"there are too few {unit} to test a forecast"
-        )
-        headline = "It cannot be forecast."
-        if last and last.flat and outlook.backtest:
-            headline = f"Probably not. The score stayed flat over the last doubling of the {unit}."
-        elif last and last.gain_low is not None and last.gain_low > 0:
-            headline = f"The last doubling of the {unit} added {last.gain:.3f}; the next cannot be forecast."
-        return Answer(QUESTION, headline, f"{measured} No forecast is given, as {reason}.".strip(), "size")
-    doubled = outlook.doubled
-    pace = ", though slowly," if doubled.f1 - outlook.now < SLOW_GAIN else ""
-    headline = {
-        "rising": f"Yes. The score is still rising{pace} with more {unit}.",
-        "flat": f"No. More {unit} of the same kind would add little.",
-        "unclear": "Perhaps. The gain could be useful, or nothing.",
-    }[outlook.trend]
-    detail = (
-        f"Twice the {unit} would take F1 from {outlook.now:.3f} to about {doubled.f1:.3f} "
-        f"(90% interval {doubled.low:.3f} to {doubled.high:.3f}). {_reach(outlook, unit)} {measured}"
-    )
-    return Answer(QUESTION, headline, detail.strip(), "size")
-
-
-def _reach(outlook: Outlook, unit: str) -> str:
-    goal = f"F1 {outlook.target:.2f}"
-    if outlook.reach == "likely":
-        latest = f"{outlook.latest:,}" if outlook.latest else f"over {outlook.horizon:,}"
-        span = f"{outlook.earliest:,} to {latest}; today {outlook.documents:,}"
-        return f"{goal} needs about {outlook.needed:,} training {unit} ({span})."
-    if outlook.reach == "out of reach":
-        return f"{goal} is out of reach even with {outlook.horizon:,} training {unit}."
-    return (
-        f"{goal} is already reached."
-        if outlook.reach == "reached"
-        else f"Whether {goal} can be reached cannot be told."
-    )
-
-
-def _tested(test: Backtest) -> list[Block]:
-    by_class = ""
-    if test.class_error is not None:
-        by_class = (
-            f"For single classes the mean errors were {test.class_error:.3f} and {test.class_last_value_error:.3f}, "
-            f"and {test.class_coverage:.0%} of the intervals held."
-        )
-    return text(
-        f"To test itself, the forecast was fitted to the first half of the curve (up to {test.fitted_to:,}).",
-        f"At today's size it was off by {test.error:.3f}, {'inside' if test.inside else 'outside'} its interval;",
-        f"assuming no further gain would have been off by {test.last_value_error:.3f}.",
-        by_class,
-    )
-
-
-def report(found: ForecastFindings, page: AuditPage) -> Part:
-    outlook = found.forecast
-    blocks = (_tested(outlook.backtest) if outlook.backtest else []) + page.figures("forecast")
-    failed = "" if outlook.trusted else " The forecast could not pass that test, and is not reported."
-    return Part(
-        answers=[answer(outlook, page.about.unit)],
-        sections=[Section("size", "More data", blocks)],
-        methods=f"Learning curves were extended with a Bayesian power law, back-tested on their second half.{failed}",
-    )
-
-
 STUDY = Study(
     findings=ForecastFindings,
-    analyse=analyse,
-    figures=draw,
-    report=report,
     place=20,
     rests_on_main_model=True,
     tables=("forecast", "backtest"),

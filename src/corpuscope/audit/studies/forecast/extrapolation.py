@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from corpuscope.audit.studies.forecast.outlook import Backtest, Band, Doubling, Outlook, Trend
+from corpuscope.audit.studies.forecast import Backtest, Band, Doubling, Outlook, Trend
 from corpuscope.audit.studies.forecast.power_law import LEVEL, extrapolate
 
 OVERALL = ""  # the label of the weighted F1's rows

@@ -1,0 +1,21 @@
+from dataclasses import replace
+
+from corpuscope.audit.framework.evidence import Evidence
+from corpuscope.audit.framework.study import Result
+from corpuscope.audit.studies.forecast import ForecastFindings, Outlook, extrapolation
+from corpuscope.audit.studies.learning import learning_of
+
+
+def analyse(evidence: Evidence) -> Result[ForecastFindings]:
+    overall = evidence.table("overall")
+    curves = extrapolation.mean_curves(overall, evidence.table("scores"))
+    ahead, tested = extrapolation.forecast(curves), extrapolation.backtest(curves)
+    errors, target = extrapolation.backtest_errors(tested), evidence.config.forecast.target_f1
+    measured = extrapolation.last_doubling(overall[overall.study == "size"].pivot_table("weighted_f1", "x", "fold"))
+    outlook = replace(
+        extrapolation.outlook(curves[extrapolation.OVERALL], ahead, errors, target), last_doubling=measured
+    )
+    if learning_of(evidence).main_failed:  # a curve of chance scores is no basis for a forecast
+        outlook = Outlook(documents=outlook.documents, backtest=None, trend="unknown")
+        ahead, tested = ahead.head(0), tested.head(0)
+    return Result(ForecastFindings(outlook), {"forecast": ahead, "backtest": tested})
