@@ -14,10 +14,10 @@ from common import rival, screening_splits, show, with_error
 
 from corpuscope.screening.ranking import measures
 from corpuscope.screening.ranking.rank import Screen, rank_candidates
-from corpuscope.screening.ranking.rankers.ensemble import Ensemble, Settings
+from corpuscope.screening.ranking.rankers.ensemble import Ensemble, EnsembleSettings
 from corpuscope.screening.ranking.rankers.neighbours import drawn_together
 
-GRID = [Settings(*values) for values in product((0, 10, 20, 40), (0, 8, 16), (0, 1, 1.5))]
+GRID = [EnsembleSettings(*values) for values in product((0, 10, 20, 40), (0, 8, 16), (0, 1, 1.5))]
 SIZES = (10, 25, 50)
 DRAWS = 2
 WHOLE, RARE = "whole", "25, rare"
@@ -64,12 +64,12 @@ def try_settings(trial: Trial) -> list[float]:
     return [measures.wss(measures.in_ranked_order(screen.included(new), score)) for score in scores]
 
 
-def best(leads: pd.DataFrame) -> Settings:
+def best(leads: pd.DataFrame) -> EnsembleSettings:
     """The settings whose lead is largest at the size of history where it is smallest."""
     return GRID[leads.groupby("size").mean().min().argmax()]
 
 
-def as_in_a_run(trial: Trial, settings: Settings) -> float:
+def as_in_a_run(trial: Trial, settings: EnsembleSettings) -> float:
     screen = Screen.of(trial.records)
     ranker = Ensemble(screen.texts, with_encoder=False)
     ranker.settings = settings
@@ -84,7 +84,7 @@ def main() -> None:
     theirs = np.array([measures.wss(truth[order]) for truth, order in zip(truths, orders, strict=True)])
     leads = pd.DataFrame(np.array([try_settings(case) for case in cases]) - theirs[:, None], index)
     chosen = {name: best(leads.drop(index=name)) for name in index.unique("collection")}
-    print(f"Chosen on all collections: {best(leads)}. In use: {Settings()}.")
+    print(f"Chosen on all collections: {best(leads)}. In use: {EnsembleSettings()}.")
     show("Chosen without each collection", pd.DataFrame(map(astuple, chosen.values()), list(chosen)))
     ours = np.array([as_in_a_run(case, chosen[case.file.stem]) for case in cases])
     means = pd.DataFrame({"corpuscope": ours, "ASReview": theirs, "lead": ours - theirs}, index)

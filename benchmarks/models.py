@@ -3,6 +3,8 @@
 python benchmarks/models.py [--data NAME ...] [--models NAME ...]
 """
 
+from corpuscope.models.classifier import Classifier
+
 import one_thread  # noqa: F401  # isort: skip
 
 import argparse
@@ -42,10 +44,10 @@ def multi_label(name: str, *, embed: bool) -> Corpus:
 
 def measure(corpus: Corpus, name: str, most_folds: int | None = None) -> dict[str, float]:
     """Scores over the test rows of all folds together."""
-    model, truth, predicted, start = models.load(name), [], [], time.process_time()
+    model, truth, predicted, start = Classifier.of(name, Config()), [], [], time.process_time()
     for fold, (train, test) in enumerate(list(corpus.splitter.split())[:most_folds]):
         training = Training(train, corpus.labels[train], corpus.classes, corpus.splitter.validation)
-        parameters = model.fit(corpus.rows, training, Config(), np.random.default_rng([0, 2, fold])).parameters
+        parameters = model.fit(corpus.rows, training, np.random.default_rng([0, 2, fold])).parameters
         found = model.predict(parameters, corpus.rows, test)
         predicted.append(found >= parameters["thresholds"] if training.multi_label else found.argmax(axis=1))
         truth.append(corpus.labels[test])

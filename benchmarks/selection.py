@@ -13,7 +13,7 @@ from common import load_corpus, show
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.stats import metrics
 from corpuscope.audit.studies.annotate.analysis import predict_pool, uncertainty
-from corpuscope.models.trainer.design import Settings
+from corpuscope.models.config import NetworkSettings
 from corpuscope.models.trainer.fit import fit, make_task
 
 START_DOCUMENTS, ROUNDS, SENTENCES_PER_ROUND, REPEATS = 5, 3, 400, 4
@@ -42,8 +42,10 @@ def simulate(corpus: Corpus, fold: int, repeat: int, unit: str, strategy: str) -
     known, scores = train[np.isin(corpus.groups[train], start)], []
     for _ in range(ROUNDS):
         known = np.union1d(known, choose(corpus, known, np.setdiff1d(train, known), unit, strategy, random))
-        options = {"classes": corpus.classes, "settings": Settings(), "random": np.random.default_rng(repeat)}
-        predicted = fit(make_task(corpus.vectors, known, corpus.labels[known], test, **options), Settings()).predicted
+        options = {"classes": corpus.classes, "settings": NetworkSettings(), "random": np.random.default_rng(repeat)}
+        predicted = fit(
+            make_task(corpus.vectors, known, corpus.labels[known], test, **options), NetworkSettings()
+        ).predicted
         scores.append(metrics.weighted_f1(metrics.tally(corpus.labels[test], predicted, corpus.classes)))
     return np.mean(scores)
 

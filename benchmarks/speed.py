@@ -17,10 +17,11 @@ import corpuscope
 from corpuscope.audit import studies
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.core.locations import default_cache
+from corpuscope.models.config import NetworkSettings
 from corpuscope.models.encoders import catalogue, embed, models
 from corpuscope.models.trainer import keras_reference
 from corpuscope.models.trainer.compiled import Network
-from corpuscope.models.trainer.design import BETA_1, BETA_2, EPSILON, LEARNING_RATE, Settings, Task
+from corpuscope.models.trainer.design import BETA_1, BETA_2, EPSILON, LEARNING_RATE, Task
 from corpuscope.models.trainer.fit import make_task
 from corpuscope.plan.config import parse_config
 from corpuscope.plan.run import Run
@@ -45,7 +46,7 @@ def task_of(corpus: Corpus, train: np.ndarray, labels: np.ndarray, test: np.ndar
         labels,
         test,
         classes=corpus.classes,
-        settings=Settings(),
+        settings=NetworkSettings(),
         random=np.random.default_rng(0),
     )
 
@@ -102,7 +103,7 @@ def study(folder: Path) -> None:
     for trial in sample:
         draw = studies.load(studies.owner_of(trial.study)).series[trial.study]
         task = task_of(corpus, *draw(corpus, trial, 0)[1:])
-        model, stop = keras_reference.build(task.start), keras_reference.early_stopping(Settings())
+        model, stop = keras_reference.build(task.start), keras_reference.early_stopping(NetworkSettings())
         validation = examples(corpus, task, task.validation)
         model.fit(
             *examples(corpus, task, task.train), validation_data=validation, epochs=100, callbacks=[stop], verbose=0

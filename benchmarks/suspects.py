@@ -13,8 +13,8 @@ from sklearn.metrics import average_precision_score
 
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.stats.homogeneity import homogeneity
-from corpuscope.audit.studies.noise.trials import confused_labels
-from corpuscope.audit.studies.suspects.ranking import label_probabilities
+from corpuscope.audit.studies.noise_confusion.trials import confused_labels
+from corpuscope.audit.studies.suspects.ranking import label_evidence
 
 NOISE, SEEDS = 0.1, 2
 
@@ -42,9 +42,7 @@ def cases() -> Iterator[tuple[str, pd.DataFrame, Corpus, np.ndarray]]:
 def main() -> None:
     rows = []
     for name, table, corpus, wrong in cases():
-        probability = label_probabilities(
-            corpus, table.text.tolist(), in_documents=bool(table.document.iloc[0]), seed=0
-        )
+        probability = label_evidence(corpus, table.text.tolist(), in_documents=bool(table.document.iloc[0]), seed=0)
         with tempfile.NamedTemporaryFile(suffix=".npy") as file:
             np.save(file.name, corpus.vectors)
             (theirs,) = rival("cleanlab_quality", [[file.name, corpus.labels.tolist()]])

@@ -26,7 +26,6 @@ dependencies:
       - pylatexenc==2.11
       - python-calamine==0.11.0
       - rapidfuzz==4.0.1
-      - requests==2.34.2
       - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
@@ -36,5 +35,4 @@ dependencies:
       - tensorflow-hub==0.16.1
       - tokenizers==1.0.0
       - tqdm==4.70.2
-      - urllib3==2.8.1
       - xlsxwriter==3.3.7

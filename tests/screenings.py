@@ -17,10 +17,12 @@ from corpuscope.screening.duplicates.merges import read_rulings
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates
 from corpuscope.screening.duplicates.removal import remove_duplicates
 from corpuscope.screening.findings import RoundFindings
-from corpuscope.screening.ledger.fold import Ledger, read_ledger
+from corpuscope.screening.ledger.fold import Ledger, ledger_and_sources
 from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.ranking.rank import Screen
 from corpuscope.screening.records.collection import Collection, read_collection, records_table
+from corpuscope.screening.records.decisions import read_votes
+from corpuscope.screening.records.votes import outcome
 from corpuscope.screening.round import next_round
 from corpuscope.screening.sheets.export import full_list, ranked_csv, ranked_files, team_files
 from corpuscope.screening.sheets.sheet import original_fields, whole_list
@@ -94,7 +96,7 @@ def screened(write, *searches, sheets=(), past=PAST, merges=(), screeners=(), pe
     collection = read_collection(entry)
     remove_duplicates(collection, "stop", read_rulings(all_saved("merges", merges)))
     records = records_table(collection.entries, collection.apart)
-    ledger = read_ledger(open_all(all_saved("mine", sheets)), records, Team.of(screeners, per_record))
+    ledger = ledger_and_sources(open_all(all_saved("mine", sheets)), records, Team.of(screeners, per_record))[0]
     with mock.patch("corpuscope.screening.ranking.rankers.make", return_value=Shuffler()):
         result = next_round(
             records, None, ledger, Screen.of(records).validate(Shuffler(), 0), cutoff="cautious", **SETTINGS
@@ -116,3 +118,7 @@ def with_cells(sheet, row, **cells):
     sheet = sheet.copy()
     sheet.loc[row, list(cells)] = list(cells.values())
     return sheet
+
+
+def read_decisions(file, label):
+    return [outcome(votes) for votes in read_votes(file, label)]

@@ -11,14 +11,19 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.labels.label_count import read_as_found
 from corpuscope.audit.data.read.labelled import read_in_memory, read_labelled
 from corpuscope.audit.data.read.model import SHOWN, Choices, Example
+from corpuscope.cli.auditing import QUICK, start_audit
 from corpuscope.core.errors import InputError
 from corpuscope.core.files.source import SourceFile
+from corpuscope.core.output.editable import publish
 from corpuscope.core.output.outputs import FORMAT_VERSION
 from corpuscope.core.storage.privacy import PRIVATE
 from corpuscope.core.write.csv_table import read_csv
+from corpuscope.plan.claim import claimed
+from corpuscope.plan.config import parse_config
 from corpuscope.screening.records.exports import read_record_files
 
 File = str | PathLike[str]
@@ -144,11 +149,6 @@ def run_audit(
 
     A DataFrame is saved as `NAME.input.jsonl` in the output folder, so that the saved config repeats the run.
     """
-    from corpuscope.audit.config import DatasetEntry
-    from corpuscope.cli.auditing import QUICK, start_audit
-    from corpuscope.core.output.editable import publish
-    from corpuscope.plan.claim import claimed
-    from corpuscope.plan.config import parse_config
 
     # `split` is a column of the data set, and as a mapping the settings of that study.
     own = [key for key, value in settings.items() if key in DatasetEntry.model_fields and not isinstance(value, dict)]

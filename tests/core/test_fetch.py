@@ -77,7 +77,7 @@ def test_a_busy_server_gets_the_pause_that_it_asks_for_or_a_growing_one(server, 
         ((429, {}), "answered 429", 8),
         ((429, {"Retry-After": "3600"}), "pause of 60 minutes", 1),
         ((404, {}), "answered 404", 1),
-        ("hang up", "cut short", 6),
+        ("hang up", "cut short", 3),
     ],
 )
 def test_filling_the_path_in_the_message_mends_a_failure(server, source, tmp_path, write, fault, message, requests):
@@ -120,7 +120,7 @@ def test_progress_comes_as_a_line_a_second(monkeypatch, capsys):
     clock = iter([0, 0.5, 1.1, 1.1, 1.2])
     with monkeypatch.context() as patch:
         patch.setattr(progress.time, "monotonic", lambda: next(clock))
-        lines = progress.Progress("model")
+        lines = progress.DownloadProgress("model")
         for done in (1e6, 2e6, 3e6):
             lines.show(done, 9e6)
     assert capsys.readouterr().err == "progress: downloading model: 2.0 of 9.0 MB\n"

@@ -9,10 +9,10 @@ from safetensors.numpy import save_file
 
 from corpuscope import InputError
 from corpuscope.core.storage.files import sha256
-from corpuscope.models.encoders import cache
 from corpuscope.models.encoders.backends import bert
 from corpuscope.models.encoders.catalogue import resolve
 from corpuscope.models.encoders.embed import embed
+from corpuscope.models.migrations import has_identity
 
 TEXT = "was the unknown was"
 MATRIX = np.random.default_rng(1).normal(size=(3, 8)).astype("float32") / 4
@@ -115,20 +115,6 @@ def test_a_long_text_keeps_its_closing_token(model, states, tiny_bert, tmp_path)
     assert found.too_long.tolist() == [True]
 
 
-@pytest.mark.parametrize(
-    ("files", "reused"),
-    [(PLAIN, True), (DENSE, False), (PLAIN | PROMPT, False), (STEPS["limit"][0], False)],
-    ids=["plain", "dense", "prompt", "limit"],
-)
-def test_mean_pooled_vectors_in_a_cache_serve_only_a_plain_folder(model, tiny_bert, tmp_path, files, reused):
-    tokenizer = json.loads((tiny_bert.folder / "tokenizer.json").read_text())
-    tokenizer["post_processor"] = {"type": "BertProcessing", "cls": ["?", 0], "sep": ["?", 0]}
-    folder = model(files | {"tokenizer.json": tokenizer})
-    stored = {cache.text_key(TEXT): (np.ones(8, "float32"), False)}
-    cache.add(tmp_path / "cache" / "vectors" / f"{sha256(folder)[:16]}-1", stored)
-    assert embed([TEXT], resolve(str(folder)), tmp_path / "cache").new == (0 if reused else 1)
-
-
 REFUSED = {
     "module 'LayerNorm'": modules("Transformer", "Pooling", "LayerNorm"),
     "module 'StaticEmbedding'": modules("StaticEmbedding"),
@@ -162,3 +148,9 @@ def test_anything_else_is_refused_in_one_line(model, tmp_path, message, files):
     with pytest.raises(InputError, match=message) as caught:
         embed([TEXT], resolve(str(folder)), tmp_path / "cache")
     assert str(folder) in str(caught.value) and "\n" not in str(caught.value)
+
+
+def test_a_model_of_0_2_0_still_knows_its_plain_folder(model):
+    folder = model(PLAIN)
+    assert has_identity(resolve(str(folder)), sha256(folder))
+    assert not has_identity(resolve(str(folder)), "0" * 64)

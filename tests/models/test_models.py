@@ -14,6 +14,7 @@ from corpuscope.audit.framework.fitting import run_trial
 from corpuscope.audit.framework.trial import Draw, Trial
 from corpuscope.models import context
 from corpuscope.models.base import Rows, Training
+from corpuscope.models.classifier import Classifier
 from corpuscope.models.parts import blocks, chain, features, scorers, stacking, surroundings
 from corpuscope.models.parts.thresholds import choose_thresholds
 from corpuscope.plan.config import Config
@@ -45,14 +46,14 @@ def one_hot(labels):
 
 def fitted(name, rows, labels, train, classes=CLASSES):
     training = Training(train, labels[train], classes, train[:0])
-    return models.load(name).fit(rows, training, CONFIG, np.random.default_rng(0))
+    return Classifier.of(name, CONFIG).fit(rows, training, np.random.default_rng(0))
 
 
 def held_out(name, rows, labels):
     """The fit to the first two thirds, its probabilities for the rest, and their labels."""
     train, test = np.split(np.arange(len(labels)), [len(labels) * 2 // 3])
     fit = fitted(name, rows, labels, train)
-    return fit, models.load(name).predict(fit.parameters, rows, test), labels[test]
+    return fit, Classifier.of(name, CONFIG).predict(fit.parameters, rows, test), labels[test]
 
 
 def accuracy(name, rows, labels):
@@ -89,7 +90,7 @@ def test_shuffling_the_test_labels_changes_nothing(name, by_document):
     def after_shuffling(which):
         shuffled = labels.copy()
         shuffled[which] = np.random.default_rng(0).permutation(labels[which])
-        return run_trial(replace(corpus, labels=shuffled), TRIAL, draw, models.load(name), CONFIG).probabilities
+        return run_trial(replace(corpus, labels=shuffled), TRIAL, draw, Classifier.of(name, CONFIG), 0).probabilities
 
     original = after_shuffling(folds < 0)
     np.testing.assert_array_equal(after_shuffling(folds == 0), original)
@@ -117,9 +118,9 @@ def test_a_stored_model_labels_other_rows(name, tmp_path):
     assert all(values.dtype.kind in "if" for values in stored.values())
     alone = Rows(rows.texts[-LENGTH:], rows.vectors[-LENGTH:], np.zeros(LENGTH, int), np.arange(LENGTH))
     which = np.array([5, 0, 23])
-    found = models.load(name).predict(stored, alone, which)
+    found = Classifier.of(name, CONFIG).predict(stored, alone, which)
     np.testing.assert_allclose(found, expected[-LENGTH:][which], atol=1e-5)
-    assert models.load(name).predict(stored, alone, which[:0]).shape == (0, CLASSES)
+    assert Classifier.of(name, CONFIG).predict(stored, alone, which[:0]).shape == (0, CLASSES)
 
 
 @pytest.mark.parametrize("reason", ["no documents", "copies without documents", "shuffled", "one label a document"])
@@ -146,7 +147,7 @@ def test_a_model_of_context_labels_rows_that_have_no_documents():
     fits = {name: fitted(name, rows, labels, train) for name in ("context", "combined")}
     assert fits["context"].note == ""
     np.testing.assert_array_equal(
-        *(models.load(name).predict(fit.parameters, loose, test) for name, fit in fits.items())
+        *(Classifier.of(name, CONFIG).predict(fit.parameters, loose, test) for name, fit in fits.items())
     )
 
 
@@ -157,7 +158,7 @@ def test_tiny_training_sets(name, multi_label, train):
     labels, train = np.tile(np.repeat([0, 1, 2], 8), 2), np.array(train)
     rows = invented(one_hot(labels), in_words=1, in_vectors=6)
     fit = fitted(name, rows, one_hot(labels) if multi_label else labels, train)
-    probabilities = models.load(name).predict(fit.parameters, rows, np.arange(len(labels)))
+    probabilities = Classifier.of(name, CONFIG).predict(fit.parameters, rows, np.arange(len(labels)))
     assert probabilities.shape == (len(labels), CLASSES)
     assert ((probabilities >= 0) & (probabilities <= 1)).all()
     assert multi_label or np.allclose(probabilities.sum(axis=1), 1)

@@ -87,7 +87,7 @@ def test_each_stage_hashes_the_code_that_it_runs_and_no_more():
     training = {"fit-network-size", "study-sources", "study-final_model"}
     assert stages_using("kernels.py") == stages_using("keras_reference.py") == training
     assert (stages_using("onnx.py"), stages_using("style.py")) == ({"embed-minilm"}, {"draw_audit"})
-    assert "config.py" not in used["fit-network-size"]
+    assert stages_using("words.py") & {"fit-network-size", "score"} == set()
 
 
 @pytest.mark.parametrize(

@@ -10,14 +10,17 @@ from corpuscope.screening.duplicates.removal import remove_duplicates
 from corpuscope.screening.records.collection import read_collection
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
-from corpuscope.screening.records.votes import Vote
+from corpuscope.screening.records.votes import RecordVote
 
 RAYYAN = {
-    'RAYYAN-INCLUSION: {"Ida"=>"Included", "Jon"=>"Maybe"}': (Vote("include", "Ida"), Vote("maybe", "Jon")),
+    'RAYYAN-INCLUSION: {"Ida"=>"Included", "Jon"=>"Maybe"}': (RecordVote("include", "Ida"), RecordVote("maybe", "Jon")),
     'RAYYAN-INCLUSION: {"Ida"=>"Excluded"} | RAYYAN-EXCLUSION-REASONS: wrong animal | USER-NOTES: {"Ida"=>["voles"]}': (
-        Vote("exclude", "Ida", "wrong animal", "voles"),
+        RecordVote("exclude", "Ida", "wrong animal", "voles"),
     ),
-    'RAYYAN-INCLUSION: {"Ida"=>"Excluded", "Jon"=>"Included"}': (Vote("exclude", "Ida"), Vote("include", "Jon")),
+    'RAYYAN-INCLUSION: {"Ida"=>"Excluded", "Jon"=>"Included"}': (
+        RecordVote("exclude", "Ida"),
+        RecordVote("include", "Jon"),
+    ),
     "Cited by: 2": (),
 }
 RAYYAN_FILES = {
@@ -56,7 +59,7 @@ def test_a_rayyan_vote_that_cannot_be_read_is_refused(write):
 
 
 def test_asreview_leaves_unseen_records_unread(write):
-    expected = [(Vote("include"),), (Vote("exclude"),), ()]
+    expected = [(RecordVote("include"),), (RecordVote("exclude"),), ()]
     marks = ("relevant", "irrelevant", "not_seen")
     ris = "".join(f"TY  - JOUR\nTI  - Otters\nN1  - <p>ASReview_{mark}</p>\nER  - \n" for mark in marks)
     assert votes(write("a.ris", ris)) == expected
@@ -67,7 +70,10 @@ def test_asreview_leaves_unseen_records_unread(write):
 
 def test_a_column_for_each_screener(write):
     path = write("a.csv", "title,Ida,Jon\nA,yes,\nB,no,maybe\n")
-    assert votes(path, "Ida,Jon") == [(Vote("include", "Ida"),), (Vote("exclude", "Ida"), Vote("maybe", "Jon"))]
+    assert votes(path, "Ida,Jon") == [
+        (RecordVote("include", "Ida"),),
+        (RecordVote("exclude", "Ida"), RecordVote("maybe", "Jon")),
+    ]
 
 
 def test_an_unread_record_is_no_exclusion_and_hides_no_candidate(write):

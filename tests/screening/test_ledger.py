@@ -23,7 +23,7 @@ from corpuscope.screening.ledger.marks import Mark, Team
 from corpuscope.screening.ledger.team import conflicts_table, ledger_table
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
-from corpuscope.screening.records.votes import Vote
+from corpuscope.screening.records.votes import RecordVote
 from corpuscope.screening.sheets.columns import LOG
 
 ANA, BEN = "ranked_for_ana.xlsx", "ranked_for_ben.xlsx"
@@ -227,7 +227,7 @@ def test_the_exports_carry_decisions_for_asreview_and_rayyan(pair, write):
     assert (notes[2][0], notes[3]) == ("ASReview_irrelevant", [])
     only_rayyan = run.files["ranked.ris"].replace(b"ASReview_", b"")
     votes = read_votes(read_record_files([write("back.ris", only_rayyan)])[0], None)
-    assert votes[2][0] == Vote("exclude", "Ana", "animals", 'says "rats"')
+    assert votes[2][0] == RecordVote("exclude", "Ana", "animals", 'says "rats"')
     as_history = read_votes(read_record_files([write("back.csv", run.files["ranked.csv"])])[0], None)
     assert [[vote.decision for vote in cast] for cast in as_history[:4]] == [["include"], ["maybe"], ["exclude"], []]
 

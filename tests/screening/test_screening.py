@@ -7,10 +7,10 @@ from support import EXAMPLE, as_csv, example_rows
 
 from corpuscope import InputError
 from corpuscope.core.files.source import open_all
-from corpuscope.models.parts.terms import Terms, Tfidf
+from corpuscope.models.parts.terms import Terms, document_frequency, weigh
 from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
-from corpuscope.screening.ledger.fold import read_ledger
+from corpuscope.screening.ledger.fold import ledger_and_sources
 from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.ranking import measures, validation
 from corpuscope.screening.ranking.cutoffs import inclusions_needed, place_cutoffs
@@ -105,8 +105,9 @@ def test_tfidf_agrees_with_scikit_learn():
     terms = Terms(texts)
     for counts, options in ((terms.words, {}), (terms.pairs, {"ngram_range": (2, 2)})):
         reference = TfidfVectorizer(token_pattern=r"\w+", min_df=2, sublinear_tf=True, **options).fit(texts[:30])
+        kept = np.flatnonzero(document_frequency(counts[:30]) >= 2)
         np.testing.assert_allclose(
-            Tfidf(counts[:30]).transform(counts[30:]).toarray(), reference.transform(texts[30:]).toarray(), atol=1e-6
+            weigh(counts[30:, kept], reference.idf_).toarray(), reference.transform(texts[30:]).toarray(), atol=1e-6
         )
 
 
@@ -200,7 +201,7 @@ def test_decisions_are_read_in_rank_order(write):
 
     def read(*sheets):
         files = [write(f"{n}.csv", "rank,id,title,decision\n" + rows) for n, rows in enumerate(sheets)]
-        ledger = read_ledger(open_all(files), records, Team())
+        ledger = ledger_and_sources(open_all(files), records, Team())[0]
         return ledger.decisions, ledger.order
 
     assert read("2,b,Second,no\n1,7,'=First,include\n3,c,Third,\n") == ({"007": True, "b": False}, ["007", "b"])

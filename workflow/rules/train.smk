@@ -107,8 +107,8 @@ rule fit:
     params:
         launch=LAUNCH,
     shell:
-        "{params.launch} fit.py --log {log:q} --recipe {input.recipe:q} --corpus {input.corpus:q}"
-        " --vectors {input.vectors:q} --model={wildcards.model:q} --series={wildcards.series:q}"
+        "{params.launch} fit.py --log {log:q} --recipe={input.recipe:q} --corpus {input.corpus:q}"
+        " --vectors {input.vectors:q} --series={wildcards.series:q}"
         " --step={wildcards.step:q} --fold={wildcards.fold:q} --repeat={wildcards.repeat:q}"
         " --predictions {output.predictions:q}"
 

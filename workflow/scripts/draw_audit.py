@@ -3,18 +3,18 @@ from pathlib import Path
 from corpuscope.audit import studies
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.core.figures.saving import save_all
-from corpuscope.core.job import Recipe
+from corpuscope.core.job import DrawJob
 
 
 def main(
-    name: str, recipe: Recipe, corpus: Path, tables: list[Path], findings: list[Path], folder: Path, manifest: Path
+    name: str, recipe: DrawJob, corpus: Path, tables: list[Path], findings: list[Path], folder: Path, manifest: Path
 ) -> None:
-    evidence = Evidence(config=recipe.config, corpus_file=corpus, table_files=tables, findings_files=findings)
-    running = map(studies.load, recipe.details["studies"])
+    evidence = Evidence(corpus_file=corpus, table_files=tables, findings_files=findings)
+    running = map(studies.load, recipe.stages)
     drawings = (
         drawing
         for study in running
         if study.draws
         for drawing in study.run("figures.draw", evidence.found(study.findings), evidence)
     )
-    save_all(drawings, folder, manifest, name=name, notice=evidence.about.notice, dpi=recipe.config.report.dpi)
+    save_all(drawings, folder, manifest, name=name, notice=evidence.about.notice, dpi=recipe.dpi)

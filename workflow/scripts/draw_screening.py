@@ -3,7 +3,7 @@ from pathlib import Path
 
 from corpuscope.core.figures.saving import save_all
 from corpuscope.core.figures.style import Drawing
-from corpuscope.core.job import Recipe
+from corpuscope.core.job import DrawJob
 from corpuscope.core.storage import store
 from corpuscope.core.storage.records import read_record
 from corpuscope.screening.chapter import figures as screening
@@ -12,7 +12,7 @@ from corpuscope.screening.findings import Evaluation, Ranked
 
 
 def main(
-    name: str, recipe: Recipe, ranking: Path, tables: list[Path], findings: list[Path], folder: Path, manifest: Path
+    name: str, recipe: DrawJob, ranking: Path, tables: list[Path], findings: list[Path], folder: Path, manifest: Path
 ) -> None:
     found = {file.stem: file for file in findings}
     table = {file.stem: store.read_frame(file)[0] for file in tables}
@@ -29,4 +29,4 @@ def main(
         if "history" in table:
             yield from screening.history_figure(table["history"])
 
-    save_all(drawings(), folder, manifest, name=name, notice=ranked.collection.notice, dpi=recipe.config.report.dpi)
+    save_all(drawings(), folder, manifest, name=name, notice=ranked.collection.notice, dpi=recipe.dpi)

@@ -1,19 +1,18 @@
 from pathlib import Path
 
 from corpuscope.core.fetch.fetched import downloaded_files, downloads_as_inputs
-from corpuscope.core.job import Recipe
 from corpuscope.core.storage import store, versions
 from corpuscope.core.storage.records import dump, load
-from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.merges import read_rulings
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates, rulings_table
 from corpuscope.screening.duplicates.removal import duplicates_table, remove_duplicates
 from corpuscope.screening.findings import CollectionFacts, ExportFacts
+from corpuscope.screening.jobs import RecordsJob
 from corpuscope.screening.records.collection import read_collection, records_table, skipped_table
 
 
 def main(
-    recipe: Recipe,
+    recipe: RecordsJob,
     fetched: list[Path],
     downloads: Path,
     records: Path,
@@ -22,13 +21,12 @@ def main(
     pairs: Path,
     skipped: Path,
 ) -> None:
-    entry = CollectionEntry(**recipe.entry)
-    entry = entry.model_copy(update={"history": entry.history + downloaded_files(fetched, downloads)})
+    entry = recipe.entry.model_copy(update={"history": recipe.entry.history + downloaded_files(fetched, downloads)})
     collection = read_collection(entry)
     remove_duplicates(collection, entry.conflicts, read_rulings(entry.merges))
     doubtful = possible_duplicates(collection)
     facts = CollectionFacts(
-        notice=recipe.details["notice"],
+        notice=recipe.notice,
         notes=collection.notes,
         files=load(list[ExportFacts], collection.files),
         inputs=recipe.confirmed_files() + downloads_as_inputs(fetched),

@@ -59,12 +59,12 @@ def by_flag(words: list[str], names: Collection[str]) -> dict[str, list[str]]:
 
 
 def converted(values: list[str], kind: Any) -> Any:
-    """`kind` is a class that takes a string, a list of such, or an optional one."""
+    """`kind` is a `Job` or a class that takes a string, a list of such, or an optional one."""
     if get_origin(kind) is list:
         return list(map(get_args(kind)[0], values))
     if get_args(kind):
         return get_args(kind)[0](*values) if values else None
-    return kind(*values)
+    return kind.read(Path(*values)) if hasattr(kind, "read") else kind(*values)
 
 
 def run(script: str, words: list[str], log: Path) -> str | None:

@@ -3,8 +3,7 @@ from pathlib import Path
 from corpuscope.audit import studies
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.scores import read_predictions
-from corpuscope.audit.framework.trial import Learner, Trial
-from corpuscope.core.job import Recipe
+from corpuscope.audit.jobs import StudyJob
 from corpuscope.core.storage import records, store
 from corpuscope.core.storage.files import write_bytes
 
@@ -17,7 +16,7 @@ def imported_later(words: list[str]) -> list[str]:
 
 def main(
     study: str,
-    recipe: Recipe,
+    recipe: StudyJob,
     corpus: Path,
     vectors: list[Path],
     pool: list[Path],
@@ -33,7 +32,9 @@ def main(
 ) -> None:
     part = studies.load(study)
     evidence = Evidence(
-        config=recipe.config,
+        seed=recipe.seed,
+        settings=recipe.settings,
+        classifiers=recipe.classifiers,
         corpus_file=corpus,
         table_files=earlier_tables,
         findings_files=earlier_findings,
@@ -41,8 +42,8 @@ def main(
         pool_files=pool,
         votes_files=votes,
         predictions_files=predictions,
-        learners=[Learner(*values) for values in recipe.details["learners"]],
-        fits=read_predictions((Trial(*values) for values, _ in recipe.details["fits"]), fits),
+        learners=recipe.learners,
+        fits=read_predictions(recipe.fits, fits),
     )
     result = part.run("analysis.analyse", evidence)
     for name, file in zip(part.tables, tables, strict=True):

@@ -1,6 +1,6 @@
 """A data set's chapter: each study's part, between an account of the data and of the method."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
@@ -143,12 +143,10 @@ def _data(page: AuditPage) -> list[Block]:
         | {f"{role} column": column or "" for role, column in file.chosen.items()}
         for file in page.data.files
     )
-    agreement = pd.DataFrame({"label": label} | asdict(values) for label, values in page.data.agreement.items())
-    agreed = "Agreement: when one annotator chose this class, how often another did too."
+
     return [
         *page.table("labels", "Table 1: the rows of each class.", ["label", "rows", "share", "paper"], MAX_CLASSES),
         *table(files, "The files, and the columns that were used.", name="files"),
-        *table(agreement, agreed, name="specific_agreement", most=MAX_CLASSES),
         *(page.files("corrected.csv") if "corrected" in page.table_files else []),
         *page.table("skipped", "What was set aside, and why."),
     ]

@@ -4,32 +4,32 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from corpuscope.core.config import Files, Listed, Section, Share, SharedConfig
+from corpuscope.core.config import ConfigSection, Files, Listed, Share, SharedConfig
 from corpuscope.models import MODELS
 from corpuscope.models.config import ModelName, ModelsConfig
 
 MAX_FOLDS = 50
 
 
-class Size(Section):
+class Size(ConfigSection):
     points: int = Field(default=40, ge=2, le=1000)
 
 
-class Split(Section):
+class SplitSettings(ConfigSection):
     seeds: int = Field(default=3, ge=1, le=100)
 
 
-class Noise(Section):
+class Noise(ConfigSection):
     levels: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Listed, Field(min_length=1)] = Field(
         default=[0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     )
 
 
-class Homogeneity(Section):
+class Homogeneity(ConfigSection):
     neighbours: int = Field(default=20, ge=1, le=1000)
 
 
-class Forecast(Section):
+class Forecast(ConfigSection):
     target_f1: Share | None = None
 
 
@@ -38,13 +38,13 @@ class AuditConfig(SharedConfig, ModelsConfig):
     folds: int = Field(default=5, ge=2, le=MAX_FOLDS)
     single_split: bool = False
     size: Size = Size()
-    split: Split = Split()
+    split: SplitSettings = SplitSettings()
     noise: Noise = Noise()
     homogeneity: Homogeneity = Homogeneity()
     forecast: Forecast = Forecast()
 
 
-class DatasetEntry(Section):
+class DatasetEntry(ConfigSection):
     files: Files = Field(default=[])
     term: str | None = Field(default=None, pattern=r"^[\w '-]+$")
     text: str | None = None

@@ -50,7 +50,7 @@ def _are_records(arguments: Namespace) -> bool:
 
 def dataset_facts(dataset: Dataset) -> Facts:
     facts = {"rows": len(dataset.rows), "documents": len(dataset.documents), "labels": dataset.counts}
-    facts |= {"unlabelled": len(dataset.pool), "agreement": dataset.agreement, "files": dataset.files}
+    facts |= {"unlabelled": len(dataset.pool), "files": dataset.files}
     facts["multi_label"] = bool(dataset.sets)
     return facts | _team(dataset) | {"notes": dataset.notes, "skipped": [asdict(entry) for entry in dataset.skipped]}
 

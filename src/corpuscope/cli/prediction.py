@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from corpuscope import models
-from corpuscope.audit.data.facts import named
 from corpuscope.audit.data.own_rows import predicted_rows
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices, Example
 from corpuscope.audit.data.read.vectors import read_vectors
 from corpuscope.audit.data.splits.order import in_reading_order
-from corpuscope.audit.framework.fitting import decide, probability_of
+from corpuscope.audit.framework.fitting import decide
 from corpuscope.audit.framework.trial import GIVEN
+from corpuscope.audit.label_kind import label_kind
 from corpuscope.audit.studies.final_model import FILE
 from corpuscope.cli.runner import available_cores
 from corpuscope.core.errors import InputError, printable
@@ -27,9 +27,11 @@ from corpuscope.core.storage.files import sha256, write_bytes
 from corpuscope.core.storage.privacy import close_cache, withheld
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.models.base import Rows
+from corpuscope.models.classifier import Classifier
 from corpuscope.models.encoders.catalogue import BUILT_IN, resolve
 from corpuscope.models.encoders.embed import embed
 from corpuscope.models.encoders.models import install
+from corpuscope.models.migrations import has_identity
 from corpuscope.models.trained import Description, load_model
 
 
@@ -57,11 +59,11 @@ def predict(arguments: Namespace) -> None:
         print(printable(f"warning: {note}"), file=sys.stderr)
     vectors = _vectors(description, table, arguments, len(dataset.written))
     rows = Rows(table.text.tolist(), vectors, documents, table.groupby(documents).cumcount().to_numpy())
-    probabilities = models.load(description.model).predict(parameters, rows, np.arange(len(table)))
-    predicted = decide(probabilities, parameters)
+    probabilities = Classifier(model=description.model).predict(parameters, rows, np.arange(len(table)))
+    predicted, kind = decide(probabilities, parameters), label_kind(description.multi_label)
     found = {
-        "predicted": named(predicted, description.classes),
-        "probability": probability_of(predicted, probabilities),
+        "predicted": kind.named(predicted, description.classes),
+        "probability": kind.probability_of(predicted, probabilities),
     }
     result = predicted_rows(dataset, pd.DataFrame(found, index=table.order).astype({"probability": float}).round(4))
     _write(arguments.out, csv_text(result).encode(), [*arguments.files, *arguments.vectors])
@@ -81,9 +83,8 @@ def _vectors(description: Description, table: pd.DataFrame, arguments: Namespace
             )
         return vectors
     name = arguments.encoder or description.encoder
-    if (
-        not (arguments.encoder or name in BUILT_IN or "://" in name)
-        or resolve(name).identity != description.encoder_identity
+    if not (arguments.encoder or name in BUILT_IN or "://" in name) or not has_identity(
+        resolve(name), description.encoder_identity
     ):
         raise InputError(
             f"The model learned from the encoder {description.encoder}. Give that very one with --encoder."

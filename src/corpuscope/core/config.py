@@ -1,11 +1,22 @@
 """What the features build their sections of the config from. config.yaml explains each key."""
 
 import difflib
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationInfo,
+    model_validator,
+)
 
 from corpuscope.core.errors import listing, quoted
 
@@ -18,6 +29,10 @@ def _absolute(path: Path, info: ValidationInfo) -> Path:
     return Path(info.context or "", path.expanduser()).resolve()
 
 
+def _relative(path: Path, info: SerializationInfo) -> Any:
+    return os.path.relpath(path, info.context) if info.context else path
+
+
 def one_of(known: Collection[str]) -> AfterValidator:
     def check(name: str) -> str:
         if name not in known:
@@ -28,12 +43,12 @@ def one_of(known: Collection[str]) -> AfterValidator:
 
 
 Listed = BeforeValidator(_as_list)
-Location = Annotated[Path, AfterValidator(_absolute)]
+Location = Annotated[Path, AfterValidator(_absolute), PlainSerializer(_relative)]
 Files = Annotated[list[Location], Listed]
 Share = Annotated[float, Field(gt=0, lt=1)]
 
 
-class Section(BaseModel):
+class ConfigSection(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -47,5 +62,5 @@ class Section(BaseModel):
         return {} if values is None else values
 
 
-class SharedConfig(Section):
+class SharedConfig(ConfigSection):
     seed: int = Field(default=0, ge=0, lt=2**31)

@@ -1,32 +1,27 @@
 """Classifiers. Each is a module of this package that fits `base.Model`, and a line in MODELS."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, cast
-
-if TYPE_CHECKING:
-    from corpuscope.models.base import Model
+from typing import NamedTuple
 
 
-class Registration(NamedTuple):
+class ModelEntry(NamedTuple):
     description: str  # a noun phrase for the methods paragraph, which may quote `{config...}`
     memory_mb: tuple[int, float]  # of a fit: a base, and more for each MB of its input
     minutes: tuple[int, float]
-    settings: tuple[str, ...] = ()  # the keys of the config that it reads
+
     reads_vectors: bool = True
     in_short: str = "reads the text"  # for readers of the report
 
 
 MODELS = {
-    "network": Registration(
+    "network": ModelEntry(
         "a network with {config.network.hidden_units} ReLU units and a softmax, trained with Adam (batches of "
         "{config.network.batch_size}, at most {config.network.max_epochs} epochs, patience {config.network.patience} "
         "on the accuracy of the validation rows, best epoch kept; {config.network.trainer} trainer)",
         memory_mb=(200, 3),
         minutes=(2, 0.04),
-        settings=("network",),
         in_short="reads a text's embedding",
     ),
-    "words": Registration(
+    "words": ModelEntry(
         "a logistic regression on the cross-validated scores of a linear support vector machine and of naive Bayes, "
         "both on words, punctuation marks and their pairs",
         memory_mb=(400, 8),
@@ -34,14 +29,14 @@ MODELS = {
         reads_vectors=False,
         in_short="reads the words of a text",
     ),
-    "combined": Registration(
+    "combined": ModelEntry(
         "a logistic regression on the cross-validated scores of a linear support vector machine and of naive Bayes "
         "on words, and of a ridge regression on the embeddings",
         memory_mb=(400, 8),
         minutes=(3, 0.05),
         in_short="reads both the words and the embedding of a text",
     ),
-    "context": Registration(
+    "context": ModelEntry(
         "a logistic regression on a row's position in its document, and on the cross-validated scores that linear "
         "models of words and embeddings give to the row and to the rest of its document, carried along it by a "
         "Markov chain of the labels",
@@ -50,7 +45,3 @@ MODELS = {
         in_short="also reads the rest of a text's document",
     ),
 }
-
-
-def load(name: str) -> "Model":
-    return cast("Model", import_module(f"{__name__}.{name}"))

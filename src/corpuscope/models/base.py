@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from corpuscope.models.parts.blocks import OnDemand
-
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
 
 Parameters = dict[str, np.ndarray]  # numeric arrays only, so that a model is stored without pickles
 
@@ -70,9 +67,9 @@ class Fit(NamedTuple):
 
 
 class Model(Protocol):
-    """A module with these two functions."""
+    """A module with these two functions. `settings` are the section of the config that bears its name, if any."""
 
-    def fit(self, rows: Rows, training: Training, config: "Config", random: np.random.Generator) -> Fit: ...
+    def fit(self, rows: Rows, training: Training, settings: Any, random: np.random.Generator) -> Fit: ...
 
     def predict(self, parameters: Parameters, rows: Rows, which: np.ndarray) -> np.ndarray:
         """(len(which), classes) probabilities. `rows` may be other rows than it was fitted to.

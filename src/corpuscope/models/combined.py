@@ -1,7 +1,5 @@
 """A row's words and its vector together."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import sparse
 
@@ -10,13 +8,10 @@ from corpuscope.models.base import Excerpt, Fit, Parameters, Rows, Training
 from corpuscope.models.parts import scorers, stacking
 from corpuscope.models.parts.features import features_of
 
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
-
 EXPECTED = (1.6, 0.2, 1.2)  # the weights of the SVM, of naive Bayes and of the vectors, before any evidence
 
 
-def fit(rows: Rows, training: Training, config: "Config", random: np.random.Generator) -> Fit:
+def fit(rows: Rows, training: Training, settings: None, random: np.random.Generator) -> Fit:
     return Fit(learn(rows.take(training.rows), training, random).parameters)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from corpuscope.core.config import Section
+from corpuscope.core.config import ConfigSection
 from corpuscope.core.errors import listing, quoted
 from corpuscope.models import MODELS
 
@@ -19,7 +19,7 @@ def _checked_model(name: str) -> str:
 ModelName = Annotated[str, AfterValidator(_checked_model)]
 
 
-class Network(Section):
+class NetworkSettings(ConfigSection):
     trainer: Literal["compiled", "keras"] = "compiled"
     hidden_units: int = Field(default=256, ge=16, le=4096, multiple_of=16)
     batch_size: int = Field(default=32, ge=1, le=4096)
@@ -28,7 +28,7 @@ class Network(Section):
     validation_share: float = Field(default=0.1, ge=0, le=0.5)
 
 
-class ModelsConfig(Section):
+class ModelsConfig(ConfigSection):
     encoder: str = Field(default="guse", min_length=1)
     model: ModelName = "network"
-    network: Network = Network()
+    network: NetworkSettings = NetworkSettings()

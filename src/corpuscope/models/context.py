@@ -3,8 +3,6 @@
 Those rows are judged by their text. Their labels are never an input.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, softmax
@@ -14,9 +12,6 @@ from corpuscope.models.base import Fit, Parameters, Rows, Training
 from corpuscope.models.parts import chain, scorers, stacking, surroundings
 from corpuscope.models.parts.blocks import OnDemand
 from corpuscope.models.parts.features import features_of
-
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
 
 NO_DOCUMENTS = "No document has several training rows, so context had nothing to read and equals combined."
 NO_ORDER = (
@@ -28,7 +23,7 @@ ADJACENT_WORDS, POSITION = 0.35, 0.3  # beside the row's own words, in the wide 
 MEAN_SCALE, SHARE_SCALE = 5, 3  # means and shares vary little, and would be penalised more than the scores
 
 
-def fit(rows: Rows, training: Training, config: "Config", random: np.random.Generator) -> Fit:
+def fit(rows: Rows, training: Training, settings: None, random: np.random.Generator) -> Fit:
     known = rows.take(training.rows)
     parameters, own, terms, lesson = combined.learn(known, training, random)
     documents = known.documents

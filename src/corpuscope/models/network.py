@@ -1,22 +1,17 @@
 """The paper's model: a network with one hidden layer on each text's vector."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from corpuscope.models.base import Fit, Parameters, Rows, Training
+from corpuscope.models.config import NetworkSettings
 from corpuscope.models.parts.blocks import in_blocks
 from corpuscope.models.parts.thresholds import choose_thresholds
 from corpuscope.models.trainer import fit as trainer
-from corpuscope.models.trainer.design import Settings, Weights
-
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
+from corpuscope.models.trainer.design import Weights
 
 
-def fit(rows: Rows, training: Training, config: "Config", random: np.random.Generator) -> Fit:
-    settings, every_row = Settings(**vars(config.network)), np.arange(len(rows.vectors))
-    given = training.validation
+def fit(rows: Rows, training: Training, settings: NetworkSettings, random: np.random.Generator) -> Fit:
+    every_row, given = np.arange(len(rows.vectors)), training.validation
     validation = given if len(given) else _validation_among_copies(rows, training.rows, settings, random)
     task = trainer.make_task(
         rows.vectors,
@@ -38,7 +33,7 @@ def fit(rows: Rows, training: Training, config: "Config", random: np.random.Gene
 
 
 def _validation_among_copies(
-    rows: Rows, train: np.ndarray, settings: Settings, random: np.random.Generator
+    rows: Rows, train: np.ndarray, settings: NetworkSettings, random: np.random.Generator
 ) -> np.ndarray | None:
     """Early stopping would reward memory if copies lay on both sides. Without copies the trainer draws the rows."""
     groups = rows.groups[train]

@@ -1,6 +1,6 @@
 """Linear models of a row's words, marks and their pairs. It reads no vectors."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,9 +9,6 @@ from corpuscope.models.base import Excerpt, Fit, Parameters, Rows, Training
 from corpuscope.models.parts import scorers, stacking
 from corpuscope.models.parts.blocks import OnDemand
 from corpuscope.models.parts.features import features_of, learn_features, spread_of
-
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
 
 EXPECTED = (2.5, 0.3)  # the weights of the SVM and of naive Bayes, before any evidence
 BAYES = 1  # its place among the scores
@@ -26,7 +23,7 @@ class Learned(NamedTuple):
     lesson: scorers.Lesson
 
 
-def fit(rows: Rows, training: Training, config: "Config", random: np.random.Generator) -> Fit:
+def fit(rows: Rows, training: Training, settings: None, random: np.random.Generator) -> Fit:
     learned = learn(rows.take(training.rows), training, random)
     return Fit(learned.parameters | stacking.fit_last(learned.held_out, training, EXPECTED))
 

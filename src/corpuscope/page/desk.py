@@ -21,7 +21,7 @@ class OutdatedError(Exception):
     """The request rests on something that has changed since it was shown, so nothing was saved."""
 
 
-class Step(NamedTuple):
+class PageStep(NamedTuple):
     event: str
     token: str
     before: Value | None
@@ -41,7 +41,7 @@ class Desk(ABC):
         self.log, self.lock = log, RLock()
         self.values: dict[str, Value] = {}
         self._events: set[str] = set()
-        self._steps: list[Step] = []
+        self._steps: list[PageStep] = []
         self._taken_back: list[str] = []
 
     @abstractmethod
@@ -86,7 +86,7 @@ class Desk(ABC):
                 del self._steps[-1:]
             else:
                 self._steps.append(
-                    Step(row["event"], token, self.values.get(token) if row["action"] == "revise" else None)
+                    PageStep(row["event"], token, self.values.get(token) if row["action"] == "revise" else None)
                 )
             self.enter(token, value)
 

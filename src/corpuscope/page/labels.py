@@ -8,7 +8,7 @@ import pandas as pd
 
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.labels.corrections import LOG, labels_meant
-from corpuscope.audit.data.labels.spelling import in_order, joined, label_key
+from corpuscope.audit.data.labels.spelling import joined
 from corpuscope.audit.data.read.model import JOIN, NO_LABEL, Example
 from corpuscope.audit.data.splits.order import in_reading_order
 from corpuscope.audit.data.votes.ties import untied
@@ -16,6 +16,7 @@ from corpuscope.audit.studies.suspects.review import review_sheet
 from corpuscope.core.errors import InputError, listing
 from corpuscope.core.files.spreadsheet_text import comparable
 from corpuscope.core.output.folder import WORK
+from corpuscope.core.spelling import in_order, label_key
 from corpuscope.core.storage import records, store
 from corpuscope.page.desk import Desk, Json, Value, log_path
 from corpuscope.page.log import Log, Row

@@ -27,7 +27,7 @@ AHEAD = 500  # records of the new order that the worker passes on; a newer one c
 
 
 @dataclass(frozen=True)
-class Task:
+class ReadingTask:
     """What the worker is started with."""
 
     out: str

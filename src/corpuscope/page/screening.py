@@ -10,12 +10,12 @@ from dataclasses import asdict
 from pathlib import Path
 from threading import Thread
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.core.errors import InputError, listing, quoted
+from corpuscope.core.spelling import label_key
 from corpuscope.core.storage import store
 from corpuscope.page.desk import Desk, Json, Value, log_path
 from corpuscope.page.log import Log, Row
-from corpuscope.page.reading import AHEAD, Reading, Task, conflicts_for, waiting_for
+from corpuscope.page.reading import AHEAD, Reading, ReadingTask, conflicts_for, waiting_for
 from corpuscope.plan.config import Config
 from corpuscope.screening.ledger.fold import Ledger
 from corpuscope.screening.ledger.marks import CONSENSUS, DECISIONS
@@ -54,7 +54,7 @@ class ScreeningDesk(Desk):
         self.notes = {id: vars(m) for id in ledger.marks if (m := ledger.mark_of(id, self.screener)) and not m.decision}
         for row in self.log.rows(self.log.seen[max(reading.seen(self.log.path), len(self.log.header)) :]):
             self.enter(*self.entry_of(row))  # what another page of theirs has added while this one was loading
-        task = Task(str(out), name, self.screener, str(self.log.path), self.settings.model_dump())
+        task = ReadingTask(str(out), name, self.screener, str(self.log.path), self.settings.model_dump())
         self.worker = self._start_worker(task)
 
     def _values_in(self, ledger: Ledger) -> dict[str, Value]:
@@ -63,7 +63,7 @@ class ScreeningDesk(Desk):
         own |= {self._token(SETTLE, id): m for id, m in ledger.settlements.items() if id in self.live["conflicts"]}
         return {token: {key: getattr(m, key) for key in ENTERED} for token, m in own.items() if m and m.decision}
 
-    def _start_worker(self, task: Task) -> subprocess.Popen[str]:
+    def _start_worker(self, task: ReadingTask) -> subprocess.Popen[str]:
         worker = subprocess.Popen(
             [sys.executable, "-P", "-m", "corpuscope.page.worker"],
             stdin=subprocess.PIPE,

@@ -16,15 +16,15 @@ from typing import Any
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage import store
 from corpuscope.core.storage.files import plain
-from corpuscope.page.reading import AHEAD, Reading, Task, conflicts_for, waiting_for
+from corpuscope.page.reading import AHEAD, Reading, ReadingTask, conflicts_for, waiting_for
 from corpuscope.screening.ranking.validation import read_validation
-from corpuscope.screening.round import Learner, standing, with_entries
+from corpuscope.screening.round import Reranker, standing, with_entries
 
 PAUSE = 0.03
 
 
 class Worker:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: ReadingTask) -> None:
         self.task, self.reading = task, Reading(Path(task.out), task.name)
         file = self.reading.sources.vectors
         self.vectors = store.read_vectors(self.reading.work / "vectors" / file)[0] if file else None
@@ -38,7 +38,7 @@ class Worker:
     def rank_again(self) -> None:
         settings = self.task.settings
         records, ranker, weight = self.reading.records, settings["ranker"], settings["positive_weight"]
-        learner = Learner(records, self.vectors, self.ledger, self.validation, ranker, weight)
+        learner = Reranker(records, self.vectors, self.ledger, self.validation, ranker, weight)
         while True:
             ledger = self.ledger
             if (decisions := ledger.decisions) != self.ranked[1]:
@@ -93,7 +93,7 @@ def _start(work: Callable[[], object]) -> None:
     Thread(target=run).start()
 
 
-def _work(task: Task) -> None:
+def _work(task: ReadingTask) -> None:
     while True:
         try:
             worker = Worker(task)
@@ -105,6 +105,6 @@ def _work(task: Task) -> None:
 
 
 if __name__ == "__main__":
-    given = Task(**json.loads(sys.stdin.readline()))
+    given = ReadingTask(**json.loads(sys.stdin.readline()))
     _start(sys.stdin.read)
     _start(lambda: _work(given))

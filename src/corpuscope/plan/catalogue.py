@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar, get_args
 
 from corpuscope.audit.config import DatasetEntry
-from corpuscope.core.config import Location, Section
+from corpuscope.core.config import ConfigSection, Location
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.fetch import sources
 from corpuscope.core.fetch.sources import Source
@@ -41,7 +41,7 @@ class Item(Generic[Entry]):
         return [file for files in files_of(self.entry).values() for file in files]
 
 
-def files_of(entry: Section) -> dict[str, list[Path]]:
+def files_of(entry: ConfigSection) -> dict[str, list[Path]]:
     """The user's files, by the key that names them."""
     return {key: value for key, value in entry if Location in get_args(type(entry).model_fields[key].annotation)}
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from corpuscope.core.errors import InputError, quoted, require_tensorflow
 from corpuscope.core.output.folder import foreign_work_files
-from corpuscope.core.output.ownership import TOP_FILES, refuse_foreign
+from corpuscope.core.output.ownership import refuse_foreign
+from corpuscope.core.output.published import TOP_FILES
 from corpuscope.plan.run import Run
 
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, ValidationError
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.studies import chosen_by_users, on_by_default
-from corpuscope.core.config import Listed, Location, Section, one_of
+from corpuscope.core.config import ConfigSection, Listed, Location, one_of
 from corpuscope.core.errors import InputError, quoted
 from corpuscope.report.config import ReportConfig
 from corpuscope.screening.config import HISTORY_STUDY, CollectionEntry
@@ -30,12 +30,12 @@ Names = Annotated[list[Name], Listed, AfterValidator(lambda names: list(dict.fro
 StudyName = Annotated[str, one_of([*chosen_by_users(), HISTORY_STUDY])]
 
 
-class Catalogue(Section):
+class Catalogue(ConfigSection):
     datasets: dict[Name, DatasetEntry] = Field(default={})
     collections: dict[Name, CollectionEntry] = Field(default={})
 
 
-class RunConfig(Section):
+class RunConfig(ConfigSection):
     datasets: Names = Field(default=[])
     collections: Names = Field(default=[])
     studies: Annotated[list[StudyName], Listed] = Field(default=on_by_default())

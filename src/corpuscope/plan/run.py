@@ -10,7 +10,7 @@ from corpuscope.core.errors import InputError
 from corpuscope.core.locations import default_cache
 from corpuscope.core.output.outputs import SHEETS
 from corpuscope.core.storage.files import digest
-from corpuscope.models import MODELS, Registration
+from corpuscope.models import MODELS, ModelEntry
 from corpuscope.models.encoders.catalogue import BUILT_IN, Encoder, is_folder_name, resolve
 from corpuscope.plan import catalogue
 from corpuscope.plan.catalogue import Item
@@ -116,7 +116,7 @@ class Run:
             table for earlier in self.studies_before(name, study) for table in studies.load(earlier).tables
         ]
 
-    def cost_of_fit(self, model: str) -> Registration:
+    def cost_of_fit(self, model: str) -> ModelEntry:
         if model == "network" and self.config.network.trainer == "keras":
             return MODELS[model]._replace(memory_mb=(1500, 3), minutes=(10, 0.04))
         return MODELS[model]

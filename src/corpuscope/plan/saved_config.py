@@ -1,8 +1,7 @@
 """The config that a run leaves in its output folder, with paths that travel with that folder."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from copy import deepcopy
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +11,14 @@ from corpuscope.core.output.editable import publish
 from corpuscope.core.output.seals import is_unedited
 from corpuscope.models.encoders.catalogue import is_folder_name
 from corpuscope.plan.config import parse_config
+from corpuscope.plan.migrations import moved, with_one_label_unless_said
 from corpuscope.plan.run import Run
+from corpuscope.plan.values import Values, leaves, map_paths, own_datasets
 
 HEADER = """\
 # Every setting of the run in this folder. To repeat it, run `corpuscope run` here;
 # on a cluster, `corpuscope run --profile slurm`. Your edits to this file are never overwritten.
 """
-
-Values = dict[str, Any]
 
 
 def config_text(run: Run, given: Values, *, paths_from: str = ".") -> str:
@@ -29,7 +28,7 @@ def config_text(run: Run, given: Values, *, paths_from: str = ".") -> str:
     relative paths. Any other belongs to the machine more than to the project, and stays absolute.
     """
     out = run.config.out
-    typed = {Path(os.path.abspath(leaf)) for leaf in _leaves(given) if not os.path.isabs(leaf)}  # noqa: PTH100, PTH117
+    typed = {Path(os.path.abspath(leaf)) for leaf in leaves(given) if not os.path.isabs(leaf)}  # noqa: PTH100, PTH117
     if "out" in given and out not in typed:
         typed.clear()
 
@@ -38,9 +37,9 @@ def config_text(run: Run, given: Values, *, paths_from: str = ".") -> str:
 
     settings = run.config.model_dump() | {"paths_from": paths_from}
     settings["catalogue"] = run.config.catalogue.model_dump(exclude_defaults=True)
-    for entry in _own_datasets(settings):
+    for entry in own_datasets(settings):
         entry.setdefault("multi_label", None)
-    settings = _map_paths(_with_encoder_folder(settings, Path()), travelling)
+    settings = map_paths(_with_encoder_folder(settings, Path()), travelling)
     return HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
 
 
@@ -55,38 +54,14 @@ def anchored(merged: Values, config_files: Iterable[Path]) -> Values:
     for file in config_files:
         written = yaml.safe_load(file.read_text(encoding="utf-8")) or {}
         if is_unedited(file.parent, Path(file.name)):
-            merged = _with_one_label_unless_said(merged, written)
+            merged = with_one_label_unless_said(merged, written)
         if written.get("paths_from") is not None:
             base = (file.parent / str(written["paths_from"])).resolve()
             absolute = _with_encoder_folder(parse_config(written, base).model_dump(), base)
-            merged = _where_unchanged(merged, written, _map_paths(absolute, str))
+            merged = _where_unchanged(merged, written, map_paths(absolute, str))
         elif (old := Path(written.get("out") or "")).is_absolute() and is_unedited(file.parent, Path(file.name)):
-            merged = _where_unchanged(merged, written, _moved(parse_config(written).model_dump(), old, file.parent))
+            merged = _where_unchanged(merged, written, moved(parse_config(written).model_dump(), old, file.parent))
     return merged
-
-
-def _own_datasets(settings: Values) -> list[Values]:
-    entries = ((settings.get("catalogue") or {}).get("datasets") or {}).values()
-    return [entry for entry in entries if entry and entry.get("files")]
-
-
-def _with_one_label_unless_said(merged: Values, written: Values) -> Values:
-    """Up to version 0.2.0, a saved config left `multi_label` out where it was false."""
-    merged = deepcopy(merged)
-    for entry in _own_datasets(merged):
-        if entry in _own_datasets(written):
-            entry.setdefault("multi_label", False)
-    return merged
-
-
-def _moved(settings: Values, old: Path, new: Path) -> Values:
-    """Version 0.1.0 saved absolute paths. If its folder has been copied or moved, they follow where they can."""
-
-    def follow(path: Path) -> str:
-        beside = Path(os.path.normpath(new.resolve() / os.path.relpath(path, old)))
-        return str(beside if beside.exists() else path)
-
-    return _map_paths(settings, follow)
 
 
 def _with_encoder_folder(settings: Values, base: Path) -> Values:
@@ -107,19 +82,3 @@ def _where_unchanged(merged: Any, written: Any, wanted: Any) -> Any:
         shared = [key for key in merged if key in written and key in wanted]
         return merged | {key: _where_unchanged(merged[key], written[key], wanted[key]) for key in shared}
     return wanted if merged == written else merged
-
-
-def _map_paths(value: Any, change: Callable[[Path], str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _map_paths(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_map_paths(item, change) for item in value]
-    return change(value) if isinstance(value, Path) else value
-
-
-def _leaves(value: Any) -> Iterator[str | Path]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    elif isinstance(value, str | Path):
-        yield value

@@ -1,6 +1,6 @@
 """The last stage: make the report and the summary, and publish them with every table, figure and sheet."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,8 +21,9 @@ from corpuscope.core.report.stored import Stored
 from corpuscope.core.storage import records, store, versions
 from corpuscope.core.storage.files import json_text, visible_files
 from corpuscope.core.write.csv_table import csv_text
-from corpuscope.plan.config import Config
+from corpuscope.models.encoders.facts import EncoderFacts
 from corpuscope.report import changes, summary
+from corpuscope.report.config import ReportConfig, ReportJob
 from corpuscope.report.page import render
 from corpuscope.screening.chapter.chapter import screening_chapter
 
@@ -38,7 +39,9 @@ class Edition:
     outdated: list[Path]
 
 
-def edition(stored: Stored, config: Config, running: Sequence[str], out: Path, inputs: Collection[Path]) -> Edition:
+def edition(
+    stored: Stored, config: ReportConfig, running: Sequence[str], out: Path, inputs: Collection[Path]
+) -> Edition:
     """`running` lists a data set's studies, and is empty for a collection. `inputs` are the user's files."""
     name, contents, sheet_names = stored.name, dict[Path, bytes](), dict[str, str]()
     keys = {
@@ -67,25 +70,16 @@ def _silent_tables(page: Page, running: Sequence[str]) -> set[str]:
     return {table for tables in quiet if not len(store.read_table(page.table_files[tables[0]])[0]) for table in tables}
 
 
-def _audit(page: Page, stored: Stored, config: Config, running: Sequence[str]) -> Chapter:
-    evidence = Evidence(
-        config=config, corpus_file=stored.rows[0], table_files=stored.tables, findings_files=stored.findings
+def _audit(page: Page, stored: Stored, config: ReportConfig, running: Sequence[str]) -> Chapter:
+    evidence = Evidence(corpus_file=stored.rows[0], table_files=stored.tables, findings_files=stored.findings)
+    data, encoder = records.read_record(stored.facts[0], DataFacts), records.load(EncoderFacts, stored.about_vectors)
+    return audit_chapter(
+        AuditPage(**vars(page), config=config, evidence=evidence, data=data, encoder=encoder, studies=running)
     )
-    data, encoder = records.read_record(stored.facts[0], DataFacts), stored.encoder
-    assert encoder
-    return audit_chapter(AuditPage(**vars(page), evidence=evidence, data=data, encoder=encoder, studies=running))
 
 
-def publish_run(
-    editions: Sequence[Edition],
-    config: Config,
-    settings: Mapping[str, object],
-    *,
-    out: Path,
-    memory: Path,
-    inputs: Collection[Path],
-) -> dict[Path, bytes]:
-    """`settings` go in the summary, and `memory` holds the previous run's headlines. Returns what was published."""
+def publish_run(editions: Sequence[Edition], job: ReportJob, *, out: Path, memory: Path) -> dict[Path, bytes]:
+    """`memory` holds the previous run's headlines. Returns what was published."""
     used = {name: " and ".join(numbers) for name, numbers in versions.inherited().items()}
     chapters, entries = [], {}
     for part in editions:
@@ -96,15 +90,15 @@ def publish_run(
             [*chapter.findings, summary.Presented(chapter.notes, part.tables, *shown)]
         )
         chapters.append(chapter)
-    datasets, collections = ({name: entries[name] for name in names} for names in (config.datasets, config.collections))
-    whole = summary.Summary(FORMAT_VERSION, summary.Provenance(used, dict(settings)), datasets, collections)
+    datasets, collections = ({name: entries[name] for name in names} for names in (job.datasets, job.collections))
+    whole = summary.Summary(FORMAT_VERSION, summary.Provenance(used, job.settings), datasets, collections)
 
     keep_displaced(out, {name: entry["kind"] for name, entry in entries.items()})
     changed = changes.since_previous_run(memory, {chapter.name: chapter.headlines for chapter in chapters})
     contents = {path: content for part in editions for path, content in part.contents.items()}
-    contents[Path("report.html")] = render(config.report.title, chapters, changed, earlier_runs(out)).encode()
+    contents[Path("report.html")] = render(job.config.report.title, chapters, changed, earlier_runs(out)).encode()
     contents[Path("summary.json")] = json_text(records.dump(whole)).encode()
     sheets = {Path(part.page.name, file) for part in editions for file in part.page.sheet_names.values()}
     publish_files(out, contents, sheets)
-    remove_outdated(out, [path for part in editions for path in part.outdated], inputs)
+    remove_outdated(out, [path for part in editions for path in part.outdated], job.inputs)
     return contents

@@ -4,13 +4,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from corpuscope.core.config import Files, Listed, Section, Share, SharedConfig, one_of
+from corpuscope.core.config import ConfigSection, Files, Listed, Share, SharedConfig, one_of
 from corpuscope.screening.ranking.rankers import RANKERS
 
 HISTORY_STUDY = "history"  # the one study of a collection
 
 
-class Screening(Section):
+class Screening(ConfigSection):
     ranker: Annotated[str, one_of(RANKERS)] = "ensemble"
     recall: Share = 0.95
     confidence: Share = 0.95
@@ -33,7 +33,7 @@ def _checked_screeners(names: list[str]) -> list[str]:
     return names
 
 
-class CollectionEntry(Section):
+class CollectionEntry(ConfigSection):
     history: Files = Field(default=[])
     included: Files = Field(default=[])
     excluded: Files = Field(default=[])

@@ -150,7 +150,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Remaining:
     """Of the inclusions among the unread records. It is for planning, and never a reason to stop."""
 
     left: float
@@ -168,7 +168,7 @@ class Stopping:
     threshold: float  # that p must be below, which allows for a look after every decision
     may_stop: bool
     further_exclusions: int
-    estimate: Estimate | None = None
+    estimate: Remaining | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,7 @@ class Round:
     past_gain: dict[str, np.ndarray]
 
 
-class Learner:
+class Reranker:
     """What stays the same from one ranking of a list to the next."""
 
     def __init__(
@@ -62,7 +62,7 @@ def next_round(
     cutoff: Literal["cautious", "expected"],
     records_per_hour: float = 60,
 ) -> Round:
-    learner = Learner(records, vectors, ledger, validation, ranker, positive_weight)
+    learner = Reranker(records, vectors, ledger, validation, ranker, positive_weight)
     records, screen, model = learner.records, learner.screen, learner.model
     ranking = with_entries(learner.ranking(ledger.decisions), ledger)
     cutoffs = how_far(screen, ranking, validation, recall=recall, confidence=confidence, chosen=cutoff)

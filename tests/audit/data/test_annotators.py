@@ -19,7 +19,6 @@ from corpuscope.audit.data.votes.voting import winners
 from corpuscope.audit.studies.agreement.alpha import Votes
 from corpuscope.audit.studies.suspects import doubts
 from corpuscope.audit.studies.suspects.analysis import reviewed
-from corpuscope.plan.config import DatasetEntry
 
 FIRST = "document,text,label\nd,Open,A\nd,Yes.,A\nd,Middle,B\nd,Yes.,B\nd,End,C\n"
 

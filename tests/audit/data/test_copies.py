@@ -94,7 +94,7 @@ def test_the_network_validates_on_whole_families(prepared, monkeypatch):
     groups, labels, rows = table.group.to_numpy(), table.label.to_numpy(), np.arange(len(table))
     corpus = Corpus(labels, groups, table.fold.to_numpy(), 2, np.ones((len(rows), 16), np.float32))
     config = Config(network={"max_epochs": 1, "hidden_units": 16})
-    network.fit(corpus.rows, Training(rows, labels, 2, rows[:0]), config, np.random.default_rng(0))
+    network.fit(corpus.rows, Training(rows, labels, 2, rows[:0]), config.network, np.random.default_rng(0))
     assert len(tasks[0].validation) == 60
     assert not set(groups[tasks[0].validation]) & set(groups[tasks[0].train])
 

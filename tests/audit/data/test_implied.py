@@ -13,9 +13,10 @@ from corpuscope.audit.data.prepare import prepare
 from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.studies.final_model.analysis import inner_score
 from corpuscope.cli import main, runner
+from corpuscope.models.classifier import Classifier
 from corpuscope.models.encoders.language import is_foreign
 from corpuscope.plan.catalogue import own_data_alone
-from corpuscope.plan.config import Config, parse_config
+from corpuscope.plan.config import parse_config
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import anchored
 from corpuscope.plan.unmade import refuse_unmade_settings
@@ -107,7 +108,7 @@ def test_the_choice_of_the_saved_model_ignores_the_test_labels(folds):
     labels, texts = np.arange(60) % 2, [f"{row['text']} {row['label']}x" for row in rows()]
     vectors, flipped = np.zeros((60, 1), np.float32), np.append(labels[:40], 1 - labels[40:])
     corpora = [Corpus(given, np.arange(60), np.array(folds), 2, vectors, texts) for given in (labels, flipped)]
-    assert [inner_score(corpus, "words", Config()) for corpus in corpora] == [1, 1]
+    assert [inner_score(corpus, Classifier(model="words"), 0) for corpus in corpora] == [1, 1]
 
 
 def notes_on_people(column, seed=0):

@@ -21,7 +21,6 @@ from corpuscope.audit.studies.split import analysis as split
 from corpuscope.audit.studies.split.trials import by_documents
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage import records, store
-from corpuscope.plan.config import parse_config
 
 SINGLE = [("A", "A", "A", "B"), ("B", "B", "B", "B"), ("A", "A", "B", "B"), ("A", "B", "C", "D"), ("C", "C", "B", "B")]
 SEVERAL = [("A",) * 4, ("A;B", "A;B", "A;B", "B"), ("A", "A", "A;B", "A;B"), ("none", "C", "A;C", "B"), ("B",) * 4]
@@ -39,7 +38,7 @@ def evidence_of(write, tmp_path, ballots, **keys):
     tests = [np.flatnonzero(rows.fold == fold) for fold in (0, 1)]
     fits = [Prediction("split", 0, fold, 0, 0, 0, test, predicted[test]) for fold, test in enumerate(tests)]
     files = {"corpus_file": tmp_path / "corpus", "vectors_files": [tmp_path / "vectors"]}
-    return Evidence(config=parse_config({}), fits=fits, **files)
+    return Evidence(fits=fits, **files)
 
 
 def against_the_file(evidence, fit, ballots):
@@ -60,7 +59,7 @@ def test_scores_equal_those_against_each_vote(write, tmp_path, ballots, keys):
     evidence = evidence_of(write, tmp_path, ballots, **keys)
     pairs = [against_the_file(evidence, fit, ballots) for fit in evidence.fits]
     expected = [f1_score(truth, said, sample_weight=weights, average="weighted") for truth, said, weights in pairs]
-    overall, _ = score_tables(evidence.fits, evidence.truth, evidence.about.classes)
+    overall, _ = score_tables(evidence.fits, evidence.truth, evidence.about)
     assert overall.weighted_f1.tolist() == pytest.approx(expected)
     assert ("micro_f1" in overall) == bool(keys)
     assert split.analyse(evidence).findings.trust.f1 == pytest.approx(np.mean(expected))

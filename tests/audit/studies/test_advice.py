@@ -9,8 +9,10 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, f1_score
 
 from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.splits import leakage
 from corpuscope.audit.framework.scores import Prediction
+from corpuscope.audit.label_kind import OneLabel
 from corpuscope.audit.stats import trust
 from corpuscope.audit.studies.annotate.analysis import rank_pool
 from corpuscope.audit.studies.classes import class_table, verdicts
@@ -21,7 +23,8 @@ from corpuscope.audit.studies.gains import GainFindings, Step
 from corpuscope.audit.studies.gains.analysis import cost_of_errors
 from corpuscope.audit.studies.size.trials import size_grid
 from corpuscope.audit.studies.split import analysis as split
-from corpuscope.audit.studies.suspects.ranking import label_probabilities, rank_suspects
+from corpuscope.audit.studies.suspects.doubts import rank_suspects
+from corpuscope.audit.studies.suspects.ranking import label_evidence
 
 SIZES = np.arange(1, 41)
 
@@ -204,9 +207,11 @@ def test_planted_errors_come_first(in_runs):
     wrong = random.random(600) < 0.1
     labels = np.where(wrong, (truth + random.integers(1, 3, 600)) % 3, truth)
     corpus, texts = Corpus(labels, rows // 30, rows // 30 % 5, 3, vectors), [f"word{n % 7}" for n in rows]
-    probability = label_probabilities(corpus, texts, in_documents=True, seed=0)
+    probability = label_evidence(corpus, texts, in_documents=True, seed=0).probabilities
     ranked = rank_suspects(
-        pd.DataFrame({"id": rows, "document": "", "text": texts, "label": labels}), probability, list("ABC")
+        pd.DataFrame({"id": rows, "document": "", "text": texts, "label": labels}),
+        probability,
+        CorpusFacts(list("ABC"), 20, ""),
     )
     assert average_precision_score(wrong[ranked.row], -ranked["rank"]) > (0.7 if in_runs else 0.9)
     assert (ranked.suggested[:20] == np.array(list("ABC"))[truth[ranked.row[:20]]]).mean() >= 0.8
@@ -217,7 +222,7 @@ def test_the_evidence_is_out_of_fold():
     corpus = Corpus(
         random.integers(2, size=300), rows // 2, rows // 2 % 5, 2, random.normal(size=(300, 400)).astype("float32")
     )
-    probability = label_probabilities(corpus, [f"word{n // 2}" for n in rows], in_documents=False, seed=0)
+    probability = label_evidence(corpus, [f"word{n // 2}" for n in rows], in_documents=False, seed=0).probabilities
     assert (probability.argmax(axis=1) == corpus.labels).mean() < 0.6  # random labels cannot be predicted
 
 
@@ -320,4 +325,4 @@ def test_correlations_and_the_baseline():
     found = [class_table.correlation_with_f1(table, column) for column in ("rising", "constant", "swapped")]
     assert found == pytest.approx([1, None, 0.8])
     labels = np.array([0, 0, 0, 1, 2])
-    assert split.majority_f1(labels) == pytest.approx(f1_score(labels, [0] * 5, average="weighted"))
+    assert OneLabel().guessing_f1(labels) == pytest.approx(f1_score(labels, [0] * 5, average="weighted"))

@@ -18,7 +18,7 @@ from corpuscope.audit.studies.sources.words import answer
 from corpuscope.audit.studies.split import analysis as split
 from corpuscope.audit.studies.suspects import doubts
 from corpuscope.core.storage import records, store
-from corpuscope.plan.config import parse_config
+from corpuscope.models.classifier import Classifier
 
 ROWS = np.arange(400)
 LABELS, FOLDS = ROWS % 2, ROWS // 10 % 2
@@ -36,7 +36,9 @@ def evidence(tmp_path):
     store.write_vectors(tmp_path / "vectors", np.ones((400, 1)), {})
     fits = [Prediction("split", 0, fold, 0, 0, 0, ROWS[fold == FOLDS], LABELS[fold == FOLDS]) for fold in (0, 1)]
     files = {"corpus_file": tmp_path / "corpus", "vectors_files": [tmp_path / "vectors"]}
-    return Evidence(config=parse_config({}), fits=fits, learners=[Learner("words", "words", "")], **files)
+    return Evidence(
+        fits=fits, learners=[Learner("words", "words", "")], classifiers=[Classifier(model="words")], **files
+    )
 
 
 def by_fold(predicted, average):
@@ -75,6 +77,6 @@ def test_each_source_teaches_its_own_rule(evidence):
 def test_a_multi_label_row_is_as_suspect_as_its_most_doubtful_label():
     about = CorpusFacts(["x", "y"], 0, "", sets={"none": [], "x": [0]})
     rows = pd.DataFrame({"id": ["fine", "spurious", "missed"], "document": "", "text": "", "label": [1, 1, 0]})
-    ranked = doubts.rank_by_label(rows, np.array([[0.9, 0.2], [0.3, 0.0], [0.0, 0.95]]), about)
+    ranked = doubts.rank_suspects(rows, np.array([[0.9, 0.2], [0.3, 0.0], [0.0, 0.95]]), about)
     assert ranked[["id", "suggested"]].values.tolist() == [["missed", "y"], ["spurious", "none"], ["fine", "x"]]
     assert ranked.score.tolist() == pytest.approx([0.95, 0.7, 0.2])

@@ -24,7 +24,6 @@ from corpuscope.audit.studies.split.analysis import trust
 from corpuscope.audit.studies.suspects import analysis as suspects
 from corpuscope.audit.studies.suspects.alignment import shift_of
 from corpuscope.core.storage import records, store
-from corpuscope.plan.config import parse_config
 
 
 def skill(labels, predicted, groups=None):
@@ -77,7 +76,6 @@ def evidence_of(tmp_path, texts, labels):
     columns = ["id", "document", "text", "votes", "label", "adjudicated"]
     store.write_frame(files["disagreements"], pd.DataFrame(columns=columns, dtype="str"))
     return Evidence(
-        config=parse_config({}),
         corpus_file=files["corpus"],
         vectors_files=[files["vectors"]],
         votes_files=[files["votes"]],
@@ -115,7 +113,7 @@ def test_no_label_is_doubted_and_the_cause_is_named(tmp_path, texts, labels, cau
 
     records.write_record(tmp_path / "learning.json", learning.LearningFindings(found))
     fits = [flawless(evidence)]  # however good the scores look
-    store.write_frame(tmp_path / "scores", score_tables(fits, evidence.truth, evidence.about.classes)[1])
+    store.write_frame(tmp_path / "scores", score_tables(fits, evidence.truth, evidence.about)[1])
     later = replace(
         evidence, fits=fits, findings_files=list(tmp_path.glob("*.json")), table_files=[tmp_path / "scores"]
     )

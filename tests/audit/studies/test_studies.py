@@ -9,12 +9,13 @@ from sklearn import metrics as reference
 from sklearn.model_selection import PredefinedSplit
 from sklearn.neighbors import NearestNeighbors
 
-from corpuscope import InputError, models
+from corpuscope import InputError
 from corpuscope.audit import studies
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data import prepare
 from corpuscope.audit.data.cautions import cautions
 from corpuscope.audit.data.corpus import Corpus
+from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION, Splitter, assign_folds
 from corpuscope.audit.framework.fitting import run_trial
@@ -23,9 +24,10 @@ from corpuscope.audit.framework.trial import Trial
 from corpuscope.audit.stats import metrics, neighbours
 from corpuscope.audit.stats.homogeneity import homogeneity
 from corpuscope.audit.studies.homogeneity.analysis import homogeneity_by_label
-from corpuscope.audit.studies.noise.trials import confused_labels
+from corpuscope.audit.studies.noise_confusion.trials import confused_labels
 from corpuscope.audit.studies.size.trials import size_grid
-from corpuscope.plan.config import DatasetEntry, parse_config
+from corpuscope.models.classifier import Classifier
+from corpuscope.plan.config import parse_config
 
 RANDOM = np.random.default_rng(0)
 GROUPS = np.sort(RANDOM.integers(20, size=300))
@@ -42,7 +44,7 @@ def draw_split(corpus, trial, seed):
 
 def fitted(corpus, trial):
     config = parse_config({"network": {"max_epochs": 3}})
-    return run_trial(corpus, trial, SERIES[trial.study], models.load("network"), config)
+    return run_trial(corpus, trial, SERIES[trial.study], Classifier.of("network", config), config.seed)
 
 
 @pytest.mark.parametrize("corpus", [CORPUS, HOLDOUT], ids=["folds", "holdout"])
@@ -160,7 +162,9 @@ def test_f1_agrees_with_scikit_learn(pairs):
 
 def test_what_is_undefined_is_not_zero():
     fit = Prediction("size", 1, 0, 0, 9, 1, np.arange(4), np.array([0, 0, 0, 2]))
-    _, scores = score_tables([fit], np.array([0, 0, 1, 1]), ["tested", "never predicted", "not in the test"])
+    _, scores = score_tables(
+        [fit], np.array([0, 0, 1, 1]), CorpusFacts(["tested", "never predicted", "not in the test"], 0, "")
+    )
     expected = [[2 / 3, 1, 0.8, 2], [np.nan, 0, 0, 2], [0, np.nan, np.nan, 0]]
     np.testing.assert_allclose(scores[["precision", "recall", "f1", "support"]], expected)
 

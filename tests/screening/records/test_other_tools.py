@@ -9,10 +9,10 @@ from contextlib import closing
 import openpyxl
 import pytest
 import rispy
-from screenings import SEARCH, paper, read_on, screened
+from screenings import SEARCH, paper, read_decisions, read_on, screened
 
 from corpuscope import InputError
-from corpuscope.screening.records.decisions import read_decisions, read_votes
+from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.sheets.ris import ris_record
 

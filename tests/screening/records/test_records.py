@@ -1,11 +1,11 @@
 import csv
 
 import pytest
+from screenings import read_decisions
 from support import SHARED, needs_data
 
 import corpuscope
 from corpuscope import InputError
-from corpuscope.screening.records.decisions import read_decisions
 from corpuscope.screening.records.exports import read_record_files
 
 ONE_RECORD = {

@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpuscope.audit import paper
 from corpuscope.audit.data.cautions import cautions, class_counts
-from corpuscope.audit.data.facts import Agreement, CorpusFacts, DataFacts, FileFacts
+from corpuscope.audit.data.facts import CorpusFacts, DataFacts, FileFacts
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.splits.order import in_reading_order
 from corpuscope.core.job import InputFile
@@ -54,7 +54,6 @@ def give_account(
         notice=origin.notice,
         notes=warnings + notes + cautions(dataset, corpus, about) + dataset.notes,
         files=load(list[FileFacts], dataset.files),
-        agreement=load(dict[str, Agreement], dataset.agreement),
         inputs=origin.inputs,
         ties=len(dataset.tied),
         adjudicated=len(dataset.admitted),

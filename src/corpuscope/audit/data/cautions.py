@@ -10,6 +10,7 @@ from corpuscope.audit.data.read.model import TIED, Dataset
 from corpuscope.audit.data.read.sides import DEV, TEST, side_of
 from corpuscope.audit.data.splits.order import same_text_key
 from corpuscope.audit.data.votes.ties import untied
+from corpuscope.audit.stats import metrics
 from corpuscope.core.errors import listing, quoted
 from corpuscope.core.tables.table import column_key
 
@@ -81,7 +82,7 @@ def _of_shape(table: pd.DataFrame, about: CorpusFacts) -> list[str]:
     counts = class_counts(table, about)
     if (top := counts.rows.max() / counts.rows.sum()) >= DOMINANT_CLASS:
         notes.append(
-            f"{top:.0%} of the {'labels' if about.multi_label else 'rows'} are "
+            f"{top:.0%} of the {about.kind.counted} are "
             f"{quoted(counts.label[counts.rows.idxmax()])}, so weighted F1 mostly measures that class. "
             "Read macro F1 and the table of classes."
         )
@@ -95,7 +96,7 @@ def _by_class(table: pd.DataFrame, about: CorpusFacts, column: str = "label") ->
     """One row for each class of each row, with its `group`."""
     table = untied(table)
     truth = about.truth(table[column].to_numpy())
-    rows, classes = np.nonzero(truth) if about.multi_label else (np.arange(len(truth)), truth)
+    rows, classes = metrics.marks(truth, len(about.classes)).nonzero()
     return pd.DataFrame({"class": classes, "group": table.group.to_numpy()[rows]})
 
 

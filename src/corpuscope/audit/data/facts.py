@@ -7,18 +7,8 @@ from typing import Literal
 import numpy as np
 
 from corpuscope.audit.data.corpus import membership
-from corpuscope.audit.data.labels.spelling import joined
-from corpuscope.audit.data.read.model import JOIN
+from corpuscope.audit.label_kind import OneLabel, label_kind
 from corpuscope.core.job import InputFile
-
-
-def named(predicted: np.ndarray, classes: list[str]) -> np.ndarray:
-    """Class numbers, or (rows, classes) booleans, as text."""
-    names = np.array(classes, dtype=object)
-    if predicted.ndim == 1:
-        return names[predicted]
-    sets, which = np.unique(predicted, axis=0, return_inverse=True)
-    return np.array([joined(names[row]) for row in sets], dtype=object)[which]
 
 
 @dataclass(frozen=True)
@@ -53,17 +43,12 @@ class CorpusFacts:
         """Labels as models predict them: class numbers, or (rows, classes) booleans for multi-label data."""
         return labels if self.membership is None else self.membership[labels]
 
-    def named(self, predicted: np.ndarray) -> np.ndarray:
-        return named(predicted, self.classes)
+    @property
+    def kind(self) -> OneLabel:
+        return label_kind(self.multi_label)
 
-    def from_names(self, names: np.ndarray) -> np.ndarray:
-        """The reverse of `named`. A class that has gone since becomes a wrong answer that no row has."""
-        distinct, which = np.unique(names, return_inverse=True)
-        if self.multi_label:
-            return np.array([[f"{JOIN}{c}{JOIN}" in f"{JOIN}{name}{JOIN}" for c in self.classes] for name in distinct])[
-                which
-            ]
-        return np.array([self.classes.index(n) if n in self.classes else len(self.classes) for n in distinct])[which]
+    def named(self, predicted: np.ndarray) -> np.ndarray:
+        return self.kind.named(predicted, self.classes)
 
     def fold_name(self, folds: np.ndarray) -> np.ndarray:
         """As the user wrote it. The last two serve `VALIDATION` and `TRAINING_ONLY`, which count from the end."""
@@ -84,12 +69,6 @@ class FileFacts:
     chosen: dict[str, str | None]  # by role, the column that was used
 
 
-@dataclass(frozen=True)
-class Agreement:
-    texts: int
-    agreement: float
-
-
 @dataclass(frozen=True, kw_only=True)
 class DataFacts:
     rows: int
@@ -100,7 +79,7 @@ class DataFacts:
     notice: str
     notes: list[str]
     files: list[FileFacts]
-    agreement: dict[str, Agreement]
+
     inputs: list[InputFile]
     ties: int = 0  # further texts, on which the annotators tied; they are tested, and not learned from
     adjudicated: int = 0  # tied or unlabelled rows that a correction brought in

@@ -8,13 +8,13 @@ import pandas as pd
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.facts import CorpusFacts
-from corpuscope.audit.data.labels.spelling import in_order
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.splits import copies, own_split
 from corpuscope.audit.data.splits.order import in_reading_order, same_text_key
 from corpuscope.audit.data.splits.splitter import assign_folds
 from corpuscope.audit.data.votes import ties
 from corpuscope.core.errors import InputError, quoted
+from corpuscope.core.spelling import in_order
 
 MIN_ROWS = 20
 MAX_SOURCES = 50

@@ -1,10 +1,9 @@
 """A job's view of one data set: the corpus, and the results of the earlier jobs that it names as inputs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,15 +15,15 @@ from corpuscope.audit.framework.scores import Prediction
 from corpuscope.audit.framework.trial import Learner
 from corpuscope.core.storage import records, store
 from corpuscope.core.storage.records import Record
-
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
+from corpuscope.models.classifier import Classifier
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    config: "Config"
     corpus_file: Path
+    seed: int = 0
+    settings: Mapping[str, object] = field(default_factory=dict)  # the study's own section of the config
+    classifiers: Sequence[Classifier] = ()  # of the learners, for a study that trains them
     table_files: Sequence[Path] = ()
     findings_files: Sequence[Path] = ()
     vectors_files: Sequence[Path] = ()  # of the corpus
@@ -74,5 +73,5 @@ class Evidence:
 
     def found(self, kind: type[Record]) -> Record | None:
         """Another study's findings, or None if it did not run."""
-        study = "_".join(kind.__module__.split(".")[3:])
+        study = kind.__module__.rpartition(".")[2]
         return next((records.read_record(file, kind) for file in self.findings_files if file.stem == study), None)

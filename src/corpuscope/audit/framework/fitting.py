@@ -1,7 +1,7 @@
 """Run one trial: draw its rows, fit a model to them, and predict the test rows."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,10 +10,8 @@ from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.framework.study import DrawRows
 from corpuscope.audit.framework.trial import Draw, Trial
 from corpuscope.core.storage import store
-from corpuscope.models.base import Fit, Model, Parameters, Training
-
-if TYPE_CHECKING:
-    from corpuscope.plan.config import Config
+from corpuscope.models.base import Fit, Parameters, Training
+from corpuscope.models.classifier import Classifier
 
 
 class Outcome(NamedTuple):
@@ -23,19 +21,19 @@ class Outcome(NamedTuple):
     predicted: np.ndarray
 
 
-def run_trial(corpus: Corpus, trial: Trial, draw: DrawRows, model: Model, config: "Config") -> Outcome | None:
+def run_trial(corpus: Corpus, trial: Trial, draw: DrawRows, model: Classifier, seed: int) -> Outcome | None:
     """None if the data has no such fold or step. The jobs are laid out before it is read."""
-    drawn = draw(corpus, trial, config.seed) if trial.fold < corpus.splitter.get_n_splits() else None
+    drawn = draw(corpus, trial, seed) if trial.fold < corpus.splitter.get_n_splits() else None
     if drawn is None:
         return None
     # A model starts alike in every series, so that two points of a curve differ by their data alone.
-    return run_draw(corpus, drawn, model, config, np.random.default_rng([config.seed + trial.repeat, 2, trial.fold]))
+    return run_draw(corpus, drawn, model, np.random.default_rng([seed + trial.repeat, 2, trial.fold]))
 
 
-def run_draw(corpus: Corpus, drawn: Draw, model: Model, config: "Config", random: np.random.Generator) -> Outcome:
+def run_draw(corpus: Corpus, drawn: Draw, model: Classifier, random: np.random.Generator) -> Outcome:
     validation = np.intersect1d(drawn.train, corpus.splitter.validation)
     training = Training(drawn.train, corpus.for_models(drawn.train_labels), corpus.classes, validation)
-    fit = model.fit(corpus.rows, training, config, random)
+    fit = model.fit(corpus.rows, training, random)
     if not len(drawn.test):
         return Outcome(drawn, fit, np.empty((0, corpus.classes)), drawn.test)
     probabilities = model.predict(fit.parameters, corpus.rows, drawn.test)
@@ -45,13 +43,6 @@ def run_draw(corpus: Corpus, drawn: Draw, model: Model, config: "Config", random
 
 def decide(probabilities: np.ndarray, parameters: Parameters) -> np.ndarray:
     return probabilities >= parameters["thresholds"] if "thresholds" in parameters else probabilities.argmax(axis=1)
-
-
-def probability_of(predicted: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    """For a set of labels, that of its least certain part: a label that it has, or one that it lacks."""
-    if predicted.ndim == 2:
-        return np.where(predicted, probabilities, 1 - probabilities).min(axis=1)
-    return probabilities[np.arange(len(predicted)), predicted]
 
 
 def write_outcome(path: Path, outcome: Outcome | None, trial: Trial, seed: int) -> None:

@@ -4,25 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from corpuscope.audit.config import AuditConfig
 from corpuscope.audit.data.facts import CorpusFacts, DataFacts
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.studies.learning import Learning, learning_of
 from corpuscope.core.report.blocks import Page
 from corpuscope.core.report.parts import CANNOT_TELL, Answer
 from corpuscope.models.encoders.facts import EncoderFacts
-from corpuscope.plan.config import Config
 
 
 @dataclass(frozen=True)
 class AuditPage(Page):
+    config: AuditConfig
     evidence: Evidence  # with every table, and every study's findings
     data: DataFacts
     encoder: EncoderFacts
     studies: Sequence[str]
-
-    @property
-    def config(self) -> Config:
-        return self.evidence.config
 
     @property
     def about(self) -> CorpusFacts:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.framework.trial import Trial
 from corpuscope.audit.stats import metrics
 from corpuscope.core.storage import store
@@ -46,15 +47,14 @@ def read_predictions(trials: Iterable[Trial], files: Iterable[Path]) -> list[Pre
 
 
 def score_tables(
-    predictions: Iterable[Prediction], labels: np.ndarray, classes: list[str]
+    predictions: Iterable[Prediction], labels: np.ndarray, about: CorpusFacts
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One row for each fit, and one for each fit and class."""
-    overall, by_class, micro, multi_label = [], [], [], False
+    overall, by_class, classes = [], [], about.classes
+    measures = {"weighted_f1": metrics.weighted_f1} | about.kind.measures
     for fit in predictions:
-        counts = metrics.tally(labels[fit.rows], fit.predicted, len(classes))
-        (hits, predicted, support), multi_label = counts, fit.predicted.ndim == 2
-        overall.append((*fit[:4], metrics.weighted_f1(counts), metrics.macro_f1(counts), fit.train_rows, fit.epochs))
-        micro.append(float(metrics.micro_f1(counts)))
+        hits, predicted, support = counts = metrics.tally(labels[fit.rows], fit.predicted, len(classes))
+        overall.append((*fit[:4], *(float(each(counts)) for each in measures.values()), fit.train_rows, fit.epochs))
         columns = (
             metrics.ratio(hits, predicted),
             metrics.ratio(hits, support),
@@ -62,8 +62,5 @@ def score_tables(
             support,
         )
         by_class += [(*fit[:4], *row) for row in zip(classes, *columns, strict=True)]
-    by_fit = pd.DataFrame(overall, columns=[*KEYS, "weighted_f1", "macro_f1", "train_rows", "epochs"])
-    by_fit = by_fit.astype({"weighted_f1": float, "macro_f1": float})
-    if multi_label:
-        by_fit.insert(by_fit.columns.get_loc("macro_f1") + 1, "micro_f1", micro)
+    by_fit = pd.DataFrame(overall, columns=[*KEYS, *measures, "train_rows", "epochs"])
     return by_fit, pd.DataFrame(by_class, columns=[*KEYS, "label", "precision", "recall", "f1", "support"])

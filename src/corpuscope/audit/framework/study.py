@@ -46,7 +46,7 @@ class Study(Generic[Findings]):
     files: tuple[str, ...] = ()
 
     # What `analyse` reads, besides the corpus. It can reach nothing else, so a rerun never misses a change.
-    settings: tuple[str, ...] = ()  # keys of the config
+    settings: str = ""  # its section of the config
     reads: tuple[Literal["vectors", "compared vectors", "pool", "scores", "votes", "predictions"], ...] = ()
     fits_of: tuple[str, ...] = ()  # studies whose predictions it reads
     else_fits_of: tuple[str, ...] = ()  # where none of those runs, the first of these that does
@@ -61,9 +61,7 @@ class Study(Generic[Findings]):
     minutes: tuple[int, float] = (5, 0.05)
 
     def code(self, role: Role) -> str:
-        """The function's dotted name. That of a variant such as `size/sentences.py` ends in `_sentences`."""
-        path = self.findings.__module__.split(".")
-        return "_".join([".".join([*path[:4], role]), *path[4:]])
+        return f"{self.findings.__module__}.{role}"
 
     def run(self, role: Role, *arguments: object) -> Any:
         return resolve_name(":".join(self.code(role).rsplit(".", 1)))(*arguments)

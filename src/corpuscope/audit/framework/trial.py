@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from corpuscope.audit.config import DatasetEntry
-    from corpuscope.plan.config import Config
+    from corpuscope.audit.config import AuditConfig, DatasetEntry
 
 
 GIVEN = "given"  # in place of an encoder, the user's own vectors
@@ -58,7 +57,7 @@ class Draw(NamedTuple):
 class Grid:
     """What a study lays out its trials from. No data has been read yet, so that a dry run shows every job."""
 
-    config: "Config"
+    config: "AuditConfig"
     entry: "DatasetEntry"
     documents: int | None = None  # known for the built-in data sets
     compared: tuple[str, ...] = ()  # the models beside the main one

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -34,9 +33,7 @@ STUDIES: dict[str, Literal["default", "optional", "needed", "always"]] = {
 
 
 def load(name: str) -> "Study[Any]":
-    """A variant shares the folder of the study that it is named after: `size_sentences` is `size/sentences.py`."""
-    module = name if Path(__file__).with_name(name).is_dir() else name.replace("_", ".")
-    return import_module(f"{__name__}.{module}").STUDY
+    return import_module(f"{__name__}.{name}").STUDY
 
 
 def on_by_default() -> list[str]:

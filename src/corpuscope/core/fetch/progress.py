@@ -6,7 +6,7 @@ import time
 SECONDS_BETWEEN_LINES = 1.0
 
 
-class Progress:
+class DownloadProgress:
     """Reports the bytes of one file. A file that arrives within the first interval passes in silence."""
 
     def __init__(self, name: str) -> None:

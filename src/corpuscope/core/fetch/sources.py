@@ -6,7 +6,6 @@ import os
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from corpuscope.core.locations import WORKFLOW
@@ -19,11 +18,6 @@ class Source:
     sha256: str = ""
     git_blob_id: str = ""
     second: "Source | None" = None  # the same data elsewhere, perhaps packed differently
-
-    @classmethod
-    def of(cls, fields: dict[str, Any]) -> "Source":
-        second = cls.of(fields["second"]) if fields["second"] else None
-        return cls(fields["url"], fields["sha256"], fields["git_blob_id"], second)
 
     @property
     def mirror_path(self) -> PurePosixPath:

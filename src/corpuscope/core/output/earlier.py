@@ -8,7 +8,8 @@ from pathlib import Path
 
 from corpuscope.core.errors import listing
 from corpuscope.core.output.editable import numbered
-from corpuscope.core.output.ownership import old_recipes, published_items, unsealed_results
+from corpuscope.core.output.migrations import old_recipes, unsealed_results
+from corpuscope.core.output.published import published_items
 from corpuscope.core.output.seals import is_sealed, is_unedited, seal, sealed_files
 from corpuscope.core.storage.files import atomic, sha256, temporary_name
 

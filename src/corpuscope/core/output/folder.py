@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from corpuscope.core.output.ownership import has_results
+from corpuscope.core.output.published import has_results
 
 WORK, LOGS, MANIFEST = "_work", "logs", "published.json"
 WHOLE_RUN = "_run"  # stands for a data set's name where a stage serves them all

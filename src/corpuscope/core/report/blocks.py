@@ -10,7 +10,7 @@ from urllib.parse import quote
 import pandas as pd
 
 from corpuscope.core.figures.manifest import Caption
-from corpuscope.core.report.parts import Block, Column, Files, Picture, Table
+from corpuscope.core.report.parts import Block, Column, Files, Picture, ShownTable
 from corpuscope.core.storage import store
 from corpuscope.core.write.csv_table import csv_text
 
@@ -34,7 +34,7 @@ def table(frame: pd.DataFrame, caption: str, *, name: str, link: str = "", most:
         caption += f" The first {most:,} of {len(frame):,} rows are shown."
     columns = [Column(column.replace("_", " "), _style(shown[column])) for column in shown]
     rows = [list(map(_cell, shown.columns, row)) for row in shown.itertuples(index=False)]
-    return [Table(name, caption, columns, rows, data_url(csv_text(shown).encode("utf-8-sig"), "text/csv"), link)]
+    return [ShownTable(name, caption, columns, rows, data_url(csv_text(shown).encode("utf-8-sig"), "text/csv"), link)]
 
 
 def _style(column: pd.Series) -> str:

@@ -26,7 +26,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class ShownTable:
     kind: ClassVar = "table"
     name: str
     caption: str
@@ -55,7 +55,7 @@ class Files:
 CANNOT_TELL = "Cannot tell."
 SPLIT = "Checksum of the split"  # a headline whose change makes the others hard to compare
 
-Block = Text | Table | Picture | Files
+Block = Text | ShownTable | Picture | Files
 Claim = tuple[str, str]  # what the paper says, and what this run found
 
 

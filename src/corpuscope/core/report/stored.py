@@ -6,7 +6,6 @@ from pathlib import Path
 
 from corpuscope.core.figures.manifest import Caption, Figures
 from corpuscope.core.storage import records, store
-from corpuscope.models.encoders.facts import EncoderFacts
 
 
 @dataclass(frozen=True)
@@ -36,5 +35,5 @@ class Stored:
         return records.read_record(self.figures[0], Figures).captions
 
     @property
-    def encoder(self) -> EncoderFacts | None:
-        return records.load(EncoderFacts, store.read_table(self.vectors[0], [])[1]) if self.vectors else None
+    def about_vectors(self) -> dict[str, object]:
+        return store.read_table(self.vectors[0], [])[1] if self.vectors else {}

@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from corpuscope.core.files.spreadsheet_text import guard, unguard
-from corpuscope.core.storage.files import write_text
 
 # Columns that are text even when they look like numbers (`007`) or like missing values (`NA`).
 TEXT_COLUMNS = {
@@ -45,10 +44,6 @@ def csv_text(frame: pd.DataFrame) -> str:
     for column in guarded.select_dtypes(["object", "str"]):
         guarded[column] = guarded[column].map(lambda value: guard(value) if isinstance(value, str) else value)
     return guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n")
-
-
-def write_csv(path: Path, frame: pd.DataFrame) -> None:
-    write_text(path, csv_text(frame))
 
 
 def read_csv(path: Path) -> pd.DataFrame:

@@ -20,7 +20,7 @@ FEW_ROWS = 200  # up to here, even a term that occurs once is kept
 _DIGIT = re.compile(r"\d")
 
 
-class Counts(NamedTuple):
+class TermCounts(NamedTuple):
     matrix: sparse.csr_matrix  # (rows, terms)
     keys: np.ndarray  # (terms,) hashes, so that a stored model holds numbers only
 
@@ -56,17 +56,17 @@ def spread_of(parameters: Parameters) -> np.ndarray:
     return np.concatenate([parameters[f"{name}_spread"] for name in LENGTHS])
 
 
-def _count(texts: Sequence[str]) -> dict[str, Counts]:
+def _count(texts: Sequence[str]) -> dict[str, TermCounts]:
     texts = [_DIGIT.sub("0", text) for text in texts]  # so that dates and citations look alike
     parts = {
         "text": [f"\x02 {text} \x03" for text in texts],  # pairs then mark the start and the end
         "opening": [" ".join(["\x02", *text.split(maxsplit=OPENING)[:OPENING]]) for text in texts],
     }
     counted = {name: Terms(part, WORDS_AND_MARKS) for name, part in parts.items()}
-    return {name: Counts(sparse.hstack([t.words, t.pairs], format="csr"), t.keys()) for name, t in counted.items()}
+    return {name: TermCounts(sparse.hstack([t.words, t.pairs], format="csr"), t.keys()) for name, t in counted.items()}
 
 
-def _choose(counts: Counts, documents: np.ndarray, most_terms: int) -> Parameters:
+def _choose(counts: TermCounts, documents: np.ndarray, most_terms: int) -> Parameters:
     """The commonest terms, in the order of their keys."""
     _, numbers, sizes = np.unique(documents, return_inverse=True, return_counts=True)
     rows, frequency = len(documents), document_frequency(counts.matrix)
@@ -86,7 +86,7 @@ def _choose(counts: Counts, documents: np.ndarray, most_terms: int) -> Parameter
     }
 
 
-def _weighted(parameters: Parameters, parts: dict[str, Counts]) -> sparse.csr_matrix:
+def _weighted(parameters: Parameters, parts: dict[str, TermCounts]) -> sparse.csr_matrix:
     blocks = []
     for name, counts in parts.items():
         terms, idf, spread = (parameters[f"{name}_{key}"] for key in ("terms", "idf", "spread"))

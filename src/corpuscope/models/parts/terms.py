@@ -64,19 +64,6 @@ def document_frequency(counts: sparse.csr_matrix) -> np.ndarray:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-class Tfidf:
-    """Sublinear TF-IDF at unit length, over the terms that at least two training rows use."""
-
-    def __init__(self, training: sparse.csr_matrix, most_terms: int | None = None) -> None:
-        frequency = document_frequency(training)
-        commonest = np.argsort(-frequency, kind="stable")[:most_terms]
-        self.columns = np.sort(commonest[: max(1, int((frequency >= 2).sum()))])
-        self.weights = (np.log((1 + training.shape[0]) / (1 + frequency[self.columns])) + 1).astype(np.float32)
-
-    def transform(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        return weigh(counts[:, self.columns], self.weights)
-
-
 def weigh(counts: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
     """Turn counts into sublinear TF-IDF at unit length, in place."""
     counts.data = (1 + np.log(counts.data)) * weights[counts.indices]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from corpuscope.models.config import NetworkSettings
 from corpuscope.models.trainer import kernels
-from corpuscope.models.trainer.design import BETA_1, BETA_2, LEARNING_RATE, Fitted, Settings, Task, Weights
+from corpuscope.models.trainer.design import BETA_1, BETA_2, LEARNING_RATE, Fitted, Task, Weights
 from corpuscope.models.trainer.jit import FLOAT, INT, LANES, Program
 from corpuscope.models.trainer.layer import Layer, aligned_zeros
 
@@ -85,7 +86,7 @@ class Network:
         return Weights(*self.hidden.kernel_and_bias(), *self.output.kernel_and_bias())
 
 
-def train(task: Task, settings: Settings) -> Fitted:
+def train(task: Task, settings: NetworkSettings) -> Fitted:
     network = Network(task, settings.batch_size)
     layers = (network.hidden, network.output)
     most_merit, best_epoch, best = -np.inf, 0, []

@@ -10,16 +10,6 @@ import numpy as np
 LEARNING_RATE, BETA_1, BETA_2, EPSILON = 0.001, 0.9, 0.999, 1e-7
 
 
-@dataclass(frozen=True)
-class Settings:
-    trainer: str = "compiled"
-    hidden_units: int = 256
-    batch_size: int = 32
-    max_epochs: int = 100
-    patience: int = 30
-    validation_share: float = 0.1
-
-
 class Weights(NamedTuple):
     """In the order of Keras's `get_weights`."""
 

@@ -4,7 +4,8 @@ from importlib import import_module
 
 import numpy as np
 
-from corpuscope.models.trainer.design import Fitted, Settings, Task, glorot_start
+from corpuscope.models.config import NetworkSettings
+from corpuscope.models.trainer.design import Fitted, Task, glorot_start
 
 # Imported on use: TensorFlow takes longer to start than a compiled fit takes to finish.
 TRAINERS = {"compiled": "corpuscope.models.trainer.compiled", "keras": "corpuscope.models.trainer.keras_reference"}
@@ -17,7 +18,7 @@ def make_task(
     test: np.ndarray,
     *,
     classes: int,
-    settings: Settings,
+    settings: NetworkSettings,
     random: np.random.Generator,
     validation: np.ndarray | None = None,
 ) -> Task:
@@ -35,5 +36,5 @@ def make_task(
     return Task(vectors, labels, shuffled[held_out:], shuffled[:held_out], test, start, int(random.integers(2**63)))
 
 
-def fit(task: Task, settings: Settings) -> Fitted:
+def fit(task: Task, settings: NetworkSettings) -> Fitted:
     return import_module(TRAINERS[settings.trainer]).train(task, settings)

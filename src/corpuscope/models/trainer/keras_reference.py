@@ -6,7 +6,8 @@ from math import ceil
 import keras
 import numpy as np
 
-from corpuscope.models.trainer.design import Fitted, Settings, Task, Weights
+from corpuscope.models.config import NetworkSettings
+from corpuscope.models.trainer.design import Fitted, Task, Weights
 
 
 def build(start: Weights, *, multi_label: bool = False) -> keras.Model:
@@ -23,12 +24,12 @@ def build(start: Weights, *, multi_label: bool = False) -> keras.Model:
     return model
 
 
-def early_stopping(settings: Settings, *, multi_label: bool = False) -> keras.callbacks.Callback:
+def early_stopping(settings: NetworkSettings, *, multi_label: bool = False) -> keras.callbacks.Callback:
     watched = "val_loss" if multi_label else "val_accuracy"
     return keras.callbacks.EarlyStopping(watched, patience=settings.patience, restore_best_weights=True)
 
 
-def train(task: Task, settings: Settings) -> Fitted:
+def train(task: Task, settings: NetworkSettings) -> Fitted:
     one_hot = np.eye(len(task.start.output_bias), dtype=np.float32)
 
     def examples(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

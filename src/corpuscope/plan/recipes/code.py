@@ -69,7 +69,7 @@ def reachable(script: Path, also: Iterable[str] = ()) -> set[Place]:
 
 def _by_definition(file: Path) -> bool:
     """A registry, a study's declaration or the config names many parts."""
-    return file.name in ("__init__.py", "config.py")
+    return file.name in ("__init__.py", "config.py", "jobs.py")
 
 
 @cache

@@ -8,6 +8,7 @@ from corpuscope.core.report.chapter import Chapter, beside_the_paper, checksum_h
 from corpuscope.core.report.parts import Answer, Claim
 from corpuscope.core.report.stored import Stored
 from corpuscope.core.report.words import count
+from corpuscope.core.storage import records
 from corpuscope.core.storage.records import read_record
 from corpuscope.models.encoders.facts import EncoderFacts
 from corpuscope.screening.chapter.answers import replay_answers, screening_answers
@@ -29,7 +30,10 @@ def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> C
     found = {file.stem: file for file in stored.findings}
     ranked = read_record(found["rank"], Ranked)
     evaluation = read_record(found["evaluate"], Evaluation) if "evaluate" in found else None
-    collection, encoder = ranked.collection, stored.encoder
+    collection, encoder = (
+        ranked.collection,
+        records.load(EncoderFacts, stored.about_vectors) if stored.vectors else None,
+    )
     page = ScreeningPage(
         **vars(files),
         config=config,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.core.errors import quoted
 from corpuscope.core.files.source import open_all
 from corpuscope.core.files.spreadsheet_text import unguard
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables import read_table
 from corpuscope.core.tables.table import cell_text
 from corpuscope.screening.sheets.saved_sheet import SavedSheet, refuse_bad_cells

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from corpuscope.audit.data.labels.spelling import natural_key
 from corpuscope.core.errors import InputError, quoted
+from corpuscope.core.spelling import natural_key
 from corpuscope.screening.duplicates.fingerprint import fingerprint
 from corpuscope.screening.duplicates.merges import Ruling
 from corpuscope.screening.duplicates.regrouping import (

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path, PurePosixPath
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.core.errors import InputError, listing
 from corpuscope.core.files.source import SourceFile, open_all
 from corpuscope.core.files.spreadsheet_text import comparable
+from corpuscope.core.spelling import label_key
 from corpuscope.screening.ledger.marks import Mark, Team
 from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.sheets.saved_sheet import SavedSheet, read_sheet, refuse_bad_cells

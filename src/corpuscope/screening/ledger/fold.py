@@ -18,9 +18,9 @@ from corpuscope.screening.ledger.list_version import UNNAMED, versions_that_coun
 from corpuscope.screening.ledger.marks import CONSENSUS, Mark, Team
 from corpuscope.screening.ledger.reading_order import Order, in_time, reading_order
 from corpuscope.screening.sheets.columns import CITATION
-from corpuscope.screening.sheets.saved_sheet import Entry, SavedSheet, SheetRow, refuse_bad_cells
+from corpuscope.screening.sheets.saved_sheet import SavedSheet, SheetEntry, SheetRow, refuse_bad_cells
 
-Written = tuple[Entry, SheetRow]
+Written = tuple[SheetEntry, SheetRow]
 _PREVAILS = {"include": 0, "maybe": 1, "exclude": 2, None: 3}
 
 
@@ -82,10 +82,6 @@ class Sources:
     round: int
     list_version: str
     vectors: str = ""  # the name of the file that the ranker used, if any
-
-
-def read_ledger(files: Sequence[SourceFile], records: pd.DataFrame, team: Team) -> Ledger:
-    return ledger_and_sources(files, records, team)[0]
 
 
 def ledger_and_sources(files: Sequence[SourceFile], records: pd.DataFrame, team: Team) -> tuple[Ledger, Sources]:

@@ -16,7 +16,7 @@ from corpuscope.screening.duplicates.regrouping import COPIES, DISTINCT, content
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.model import Record, RecordFile
-from corpuscope.screening.records.votes import Vote, Votes, outcome
+from corpuscope.screening.records.votes import RecordVote, Votes, outcome
 
 HISTORY, BACKGROUND, CANDIDATE = "history", "background", "candidate"
 UNREAD = "unread"
@@ -92,8 +92,8 @@ def read_collection(entry: CollectionEntry) -> Collection:
     for file in read_record_files(entry.history, entry.sheet, entry.encoding):
         collection.add(file, HISTORY, read_votes(file, entry.label))
     for paths, role, votes in (
-        (entry.included, HISTORY, (Vote("include"),)),
-        (entry.excluded, HISTORY, (Vote("exclude"),)),
+        (entry.included, HISTORY, (RecordVote("include"),)),
+        (entry.excluded, HISTORY, (RecordVote("exclude"),)),
         (entry.background, BACKGROUND, ()),
         (entry.candidates, CANDIDATE, ()),
     ):

@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import islice
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.core.errors import InputError, listing, quoted, spans
 from corpuscope.core.files.spreadsheet_text import unguard
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables.table import column_key
 from corpuscope.screening.records.formats.services import asreview_project
 from corpuscope.screening.records.model import Record, RecordFile
-from corpuscope.screening.records.votes import WORDS, Decision, Vote, Votes, asreview_votes, outcome, rayyan_votes
+from corpuscope.screening.records.votes import WORDS, Decision, RecordVote, Votes, asreview_votes, outcome, rayyan_votes
 
 MOST_WORDS = 50  # with more, it is hardly a column of decisions
 ASREVIEW_NAMES = {"included", "labelincluded", "finalincluded", "asreviewlabel"}
@@ -31,11 +31,6 @@ def parse_vote(value: str, where: str) -> Decision | None:
             "record blank."
         )
     return WORDS[key]
-
-
-def read_decisions(file: RecordFile, label: str | None) -> list[bool | None]:
-    """Whether each record of a history file counts as included. None is unread."""
-    return [outcome(votes) for votes in read_votes(file, label)]
 
 
 def read_votes(file: RecordFile, label: str | None) -> list[Votes]:
@@ -122,7 +117,7 @@ def _refuse_unknown_words(file: RecordFile, columns: list[str]) -> None:
         )
 
 
-def _from_column(file: RecordFile, column: str, details: dict[str, str], *, named: bool) -> list[Vote | None]:
+def _from_column(file: RecordFile, column: str, details: dict[str, str], *, named: bool) -> list[RecordVote | None]:
     rows = [dict(record.fields) for record in file.records]
     keys = [label_key(row.get(column, "")) for row in rows]
     # ASReview writes -1 for unseen beside 0 for irrelevant. Elsewhere -1 may be an exclusion, and is refused.
@@ -131,7 +126,7 @@ def _from_column(file: RecordFile, column: str, details: dict[str, str], *, name
     for record, row, key in zip(file.records, rows, keys, strict=True):
         decision = None if key == unseen else parse_vote(row.get(column, ""), _where(file, record))
         screener, reason, note = (unguard(row.get(name, "")) for name in details.values())
-        votes.append(Vote(decision, column if named else screener, reason, note) if decision else None)
+        votes.append(RecordVote(decision, column if named else screener, reason, note) if decision else None)
     return votes
 
 

@@ -10,14 +10,14 @@ from corpuscope.screening.records.model import Record
 Decision = Literal["include", "exclude", "maybe"]
 
 
-class Vote(NamedTuple):
+class RecordVote(NamedTuple):
     decision: Decision
     screener: str = ""  # empty where the file does not say
     reason: str = ""
     note: str = ""
 
 
-Votes = tuple[Vote, ...]  # none where the record is unread
+Votes = tuple[RecordVote, ...]  # none where the record is unread
 
 _SPELLINGS: dict[Decision | None, str] = {
     "include": "1,yes,y,true,included,include,in,i,relevant,accept,accepted,wahr,ja",
@@ -44,7 +44,7 @@ def asreview_votes(record: Record) -> Votes | None:
     marks = [mark for _, value in record.fields if "ASReview_" in value for mark in _ASREVIEW.findall(value)]
     if not marks:
         return None
-    return tuple(Vote(decision) for mark in marks if (decision := WORDS[mark]))[:1]
+    return tuple(RecordVote(decision) for mark in marks if (decision := WORDS[mark]))[:1]
 
 
 def rayyan_votes(record: Record) -> Votes | None:
@@ -72,7 +72,7 @@ def rayyan_votes(record: Record) -> Votes | None:
         raise ValueError(written)
     # Rayyan pools the reasons of all who excluded the record.
     return tuple(
-        Vote(decision, screener, reason if decision == "exclude" else "", notes.get(screener, ""))
+        RecordVote(decision, screener, reason if decision == "exclude" else "", notes.get(screener, ""))
         for screener, word in found
         if (decision := words[word])
     )

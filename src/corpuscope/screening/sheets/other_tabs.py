@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from corpuscope.audit.data.labels.spelling import label_key
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables.table import Table, cell_text, column_key
 from corpuscope.screening.ledger.marks import DECISIONS
 from corpuscope.screening.records.votes import WORDS

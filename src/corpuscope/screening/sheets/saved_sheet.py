@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.core.errors import InputError, listing, quoted, spans
 from corpuscope.core.files.source import SourceFile
 from corpuscope.core.files.spreadsheet_text import unguard
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables import read_table, workbook
 from corpuscope.core.tables.table import Table, cell_text, column_key
 from corpuscope.screening.ledger.marks import CONSENSUS, Mark, Team, joined, unpacked
@@ -20,7 +20,7 @@ KNOWN = ("rank", "id", "title", "decision", "screener")
 
 
 @dataclass(frozen=True)
-class Entry:
+class SheetEntry:
     mark: Mark
     carried: bool = False  # it stands as corpuscope wrote it
     revises: bool = False  # it replaces or takes back a decision that the person had before their eyes
@@ -33,7 +33,7 @@ class SheetRow:
     cells: dict[str, str]  # ours, by our names
     added: dict[str, str]  # the others
     rank: int = 0  # 0 where the file gives none
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[SheetEntry] = field(default_factory=list)
     copy: str | None = None  # the id that the row's record has now, once it has been looked up
 
     @property
@@ -167,25 +167,25 @@ def screener_named(name: str, team: Team) -> str:
     return next((known for known in (CONSENSUS, *team.names) if label_key(known) == key), " ".join(name.split()))
 
 
-def _entries(mark: Mark, stamp: Stamp | None, cells: dict[str, str]) -> list[Entry]:
+def _entries(mark: Mark, stamp: Stamp | None, cells: dict[str, str]) -> list[SheetEntry]:
     now = Stamp.of(stamp.round if stamp else mark.round, mark)
     if not stamp:
         revises = cells["action"] in ("revise", "undo")
-        return [Entry(mark, revises=revises)] if now.letter or revises else []
-    several = [Entry(each, carried=True) for each in unpacked(cells[columns.VOTES] or "[]")]
+        return [SheetEntry(mark, revises=revises)] if now.letter or revises else []
+    several = [SheetEntry(each, carried=True) for each in unpacked(cells[columns.VOTES] or "[]")]
     if now == stamp:
-        return several or ([Entry(mark, carried=True)] if now.letter else [])
+        return several or ([SheetEntry(mark, carried=True)] if now.letter else [])
     changed = replace(mark, round=stamp.round)
     if not several:
-        return [Entry(changed, revises=stamp.was_decided or not now.letter)]
+        return [SheetEntry(changed, revises=stamp.was_decided or not now.letter)]
     # The row shows what several people's marks come to.
     if now.letter == stamp.letter or not (stamp.was_decided or mark.decision):
         settled = mark.screener == CONSENSUS
-        return [*several, Entry(changed if settled else replace(changed, decision=None, screener=""))]
+        return [*several, SheetEntry(changed if settled else replace(changed, decision=None, screener=""))]
     if not mark.decision:
-        return [Entry(Mark(None, entry.mark.screener, round=stamp.round), revises=True) for entry in several]
+        return [SheetEntry(Mark(None, entry.mark.screener, round=stamp.round), revises=True) for entry in several]
     is_own = any(entry.mark.screener == mark.screener for entry in several)
-    return [*several, Entry(changed if is_own else replace(changed, screener=CONSENSUS), revises=True)]
+    return [*several, SheetEntry(changed if is_own else replace(changed, screener=CONSENSUS), revises=True)]
 
 
 def _name_the_rest(rows: Sequence[SheetRow]) -> None:

@@ -10,7 +10,7 @@ from math import ceil, floor
 import numpy as np
 from scipy.special import betainc, expit, ndtri, softmax
 
-from corpuscope.screening.findings import Estimate
+from corpuscope.screening.findings import Remaining
 from corpuscope.screening.stopping.hypergeometric import fewest_missed
 
 LEVEL = 0.9  # of the interval
@@ -23,14 +23,14 @@ BINS_PER_UNIT = 12  # places with nearly the same normal score are pooled, so a 
 
 def estimate_left(
     decisions: np.ndarray, total: int, *, recall: float, records_per_hour: float, start: int = 0, memory: float = MEMORY
-) -> Estimate:
+) -> Remaining:
     """`decisions` is (read,), in reading order and true for an inclusion, from a list of `total` records.
 
     As in the stopping test, the first `start` say nothing about the unread records, but their inclusions are found.
     """
     found, unread = int(np.sum(decisions)), total - len(decisions)
     if not unread:
-        return Estimate(left=0, left_low=0, left_high=0, next_hour=0, next_records=0, target_met=1)
+        return Remaining(left=0, left_low=0, left_high=0, next_hour=0, next_records=0, target_met=1)
     evidence = np.asarray(decisions[start:], dtype=bool)
     scores = -ndtri((np.arange(total - start) + 0.5) / (total - start))
     bins, bin_of = np.unique(np.round(scores * BINS_PER_UNIT) / BINS_PER_UNIT, return_inverse=True)
@@ -51,7 +51,7 @@ def estimate_left(
         float(np.quantile(expected, 0.5, weights=weight, method="inverted_cdf"))  # a few flat lines would lift a mean
         for expected in (mean, chances @ np.bincount(ahead[:hour], minlength=len(bins)))
     )
-    return Estimate(
+    return Remaining(
         left=left,
         left_low=min(low, floor(left)),
         left_high=max(high, ceil(left)),

@@ -13,14 +13,14 @@ from corpuscope.screening.stopping import hypergeometric
 MOST_NAMED = 20
 
 
-class Evidence(NamedTuple):
+class StopEvidence(NamedTuple):
     decisions: np.ndarray  # of the finished records, true for one that goes on to full text
     start: int  # how many of them, at the front, are no draws from the unread records
     unbroken: int
     restart: int
 
 
-def evidence(ledger: Ledger, ranked: Sequence[str]) -> Evidence:
+def evidence(ledger: Ledger, ranked: Sequence[str]) -> StopEvidence:
     """`ranked` holds the ids of the whole list, which starts in the ledger's order.
 
     The draws are the unbroken stretch of finished records at the top of the list. One that was finished further
@@ -32,7 +32,7 @@ def evidence(ledger: Ledger, ranked: Sequence[str]) -> Evidence:
     further_down = [id for id in top[unbroken:] if not ledger.readers_needed(id)]
     restart = max((place for place, id in enumerate(decisions, start=1) if id in ledger.earlier), default=0)
     finished = np.array([decisions[id] for id in (*further_down, *top[:unbroken])], dtype=bool)
-    return Evidence(finished, len(further_down) + min(restart, unbroken), unbroken, restart)
+    return StopEvidence(finished, len(further_down) + min(restart, unbroken), unbroken, restart)
 
 
 def assess(

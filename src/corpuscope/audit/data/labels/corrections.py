@@ -6,11 +6,12 @@ from heapq import merge
 from pathlib import Path
 
 from corpuscope.audit.data.labels.multi_label import USUAL_NO_LABELS
-from corpuscope.audit.data.labels.spelling import in_order, joined, label_key
+from corpuscope.audit.data.labels.spelling import joined
 from corpuscope.audit.data.read.model import NO_LABEL, TIED, Dataset, Example
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.files.source import open_all
 from corpuscope.core.files.spreadsheet_text import comparable, unguard
+from corpuscope.core.spelling import in_order, label_key
 from corpuscope.core.tables import read_table
 from corpuscope.core.tables.table import Table, cell_text
 

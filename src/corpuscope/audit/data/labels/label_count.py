@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from corpuscope.audit.data.formats.tools.passages import Repeats
 from corpuscope.audit.data.labels.multi_label import FLAG, IN_NAMES_TOO, SINGLE_FLAG, joins_at, separator
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.audit.data.read.model import Annotation, Choices, Dataset
 from corpuscope.core.errors import InputError, quoted
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables.table import column_key
 
 # Fewer rows with several labels may be slips in data that is meant to have one.

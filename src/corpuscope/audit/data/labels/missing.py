@@ -6,8 +6,8 @@ import shlex
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.core.errors import InputError, listing, quoted
+from corpuscope.core.spelling import label_key
 
 # What pandas and spreadsheets write for an empty or failed cell. Nobody names a class so.
 NEVER_A_CLASS = {"nan", "NaN", "<NA>", "#N/A", "#NA", "#NV", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!"}

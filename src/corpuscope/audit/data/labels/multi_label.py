@@ -8,10 +8,10 @@ from itertools import combinations
 from typing import Any
 
 from corpuscope.audit.data.labels.missing import means_missing
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.audit.data.read.columns import MARKED, holds_zero_one, is_zero_one, names_for
 from corpuscope.audit.data.read.model import NO_LABEL, Choices
 from corpuscope.core.errors import InputError, listing, quoted
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables.table import Table, cell_text
 
 FLAG = "--multi-label (`multi_label: true` in a config)"

@@ -9,12 +9,13 @@ from corpuscope.audit.data.formats.tools.passages import repeats_in, with_codes_
 from corpuscope.audit.data.labels import multi_label
 from corpuscope.audit.data.labels.label_count import refuse_repeated_values, require_one_label
 from corpuscope.audit.data.labels.missing import missing_labels
-from corpuscope.audit.data.labels.spelling import document_key, in_order, joined, natural_key, split_joined, unify
+from corpuscope.audit.data.labels.spelling import document_key, joined, split_joined, unify
 from corpuscope.audit.data.read.model import POOL, TIED, Annotation, Choices, Dataset, Example, FileReading, Vote
-from corpuscope.audit.data.votes.voting import specific_agreement, winners
+from corpuscope.audit.data.votes.voting import winners
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.files.limits import MAX_CLASSES, MAX_ROWS
 from corpuscope.core.files.source import Skipped
+from corpuscope.core.spelling import in_order, natural_key
 from corpuscope.core.tables.table import too_many_rows
 
 SEVERAL_LABELS = "several labels on one row"
@@ -54,7 +55,7 @@ def consolidate(readings: list[FileReading], choices: Choices) -> Dataset:
         _warn_of_several_labels(name, dataset, several)
     if any(len(votes) > 1 for votes in ballots):
         dataset.votes = {order: votes for order, votes in enumerate(ballots) if votes}
-        dataset.agreement = specific_agreement(ballots, dataset.classes)
+
     if choices.keep_cells:
         order = {item: number for number, item in enumerate(items)}
         dataset.written = list({id(a.written): (a.written, order[a.item]) for a in annotations if a.written}.values())

@@ -105,7 +105,7 @@ class Dataset:
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     files: list[dict[str, Any]] = field(default_factory=list)
-    agreement: dict[str, dict[str, float]] = field(default_factory=dict)
+
     sets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for multi-label data, the classes in each `label`
     tied: list[Example] = field(default_factory=list)
     votes: dict[int, list[Vote]] = field(default_factory=dict)  # by `order`, if any text has several

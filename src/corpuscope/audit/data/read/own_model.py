@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.labels.corrections import labels_meant
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.audit.data.read.by_id import find_rows, key_columns, texts_of
 from corpuscope.audit.data.read.vectors import number
 from corpuscope.audit.data.votes.ties import is_tied
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.files.source import SourceFile
+from corpuscope.core.spelling import label_key
 from corpuscope.core.storage import store
 from corpuscope.core.tables import read_table
 from corpuscope.core.tables.table import Table
@@ -61,7 +61,7 @@ def _read(file: Path, about: CorpusFacts) -> tuple[pd.DataFrame, np.ndarray, np.
     if named:
         predicted = _predicted(table, named[0], about)
     elif probabilities is not None:
-        predicted = probabilities >= 0.5 if about.multi_label else probabilities.argmax(axis=1)
+        predicted = about.kind.likeliest(probabilities)
     else:
         raise InputError(
             f"{table.name}: no predictions among {listing(table.columns)}. Add a column `predicted`, or one of "
@@ -82,7 +82,7 @@ def _predicted(table: Table, column: str, about: CorpusFacts) -> np.ndarray:
             )
         marks[cell] = [name in labels for name in about.classes]
     marked = np.array([marks[cell] for cell in cells], bool).reshape(-1, len(names))
-    return marked if about.multi_label else marked.argmax(axis=1)
+    return about.kind.likeliest(marked)
 
 
 def _probabilities(table: Table, about: CorpusFacts) -> np.ndarray | None:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from corpuscope.audit.data.labels.spelling import natural_key
 from corpuscope.audit.data.read.model import Example
+from corpuscope.core.spelling import natural_key
 
 LARGEST_STEP = 20  # between counted ids, where some rows are unlabelled or were left out
 COUNTED_SHARE = 0.5

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from corpuscope.audit.data.labels.spelling import in_order
 from corpuscope.audit.data.read.model import Vote
+from corpuscope.core.spelling import in_order
 
 ROUNDS = 50
 # Each annotator starts as an average one who has cast this many votes on each class, so that a few lucky votes do

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.audit.data.facts import CorpusFacts
-from corpuscope.audit.data.labels.spelling import in_order, joined
+from corpuscope.audit.data.labels.spelling import joined
 from corpuscope.audit.data.read.model import Dataset
 from corpuscope.core.errors import InputError
+from corpuscope.core.spelling import in_order
 
 
 def _votes(dataset: Dataset, order: int) -> list[tuple[str, ...]]:

@@ -14,7 +14,7 @@ class DisputedPair:
 
 
 @dataclass(frozen=True)
-class Team:
+class Annotators:
     annotators: int
     texts: int  # with several votes
     disputes: int
@@ -25,14 +25,13 @@ class Team:
 
 @dataclass(frozen=True)
 class AgreementFindings:
-    team: Team | None = None
+    team: Annotators | None = None
 
 
 STUDY = Study(
     findings=AgreementFindings,
     place=15,
     tables=("agreement", "annotator_pairs", "annotator_confusions", "disputed_pairs", "disagreements", "votes"),
-    settings=("seed",),
     reads=("votes",),
     silent_if_empty=True,
     memory_mb=(600, 20),

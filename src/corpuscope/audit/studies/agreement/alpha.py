@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from corpuscope.audit.data.labels.spelling import in_order
 from corpuscope.audit.stats.metrics import ratio
 from corpuscope.audit.stats.trust import MAX_BLOCKS, MIN_GROUPS, Error, Estimate, jackknife_error
+from corpuscope.core.spelling import in_order
 
 MAX_PAIRED_ANNOTATORS = 200  # the most active
 MIN_SHARED_TEXTS = 5

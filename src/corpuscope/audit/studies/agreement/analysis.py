@@ -5,7 +5,7 @@ from corpuscope.audit.data.votes import table as raw
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.stats.trust import Estimate
-from corpuscope.audit.studies.agreement import AgreementFindings, DisputedPair, Team
+from corpuscope.audit.studies.agreement import AgreementFindings, Annotators, DisputedPair
 from corpuscope.audit.studies.agreement.alpha import Pair, Votes
 from corpuscope.audit.studies.agreement.disputes import dispute_table
 
@@ -16,7 +16,7 @@ def analyse(evidence: Evidence) -> Result[AgreementFindings]:
     if votes.order.duplicated().any():
         cast = Votes.of(votes[["order", "document", "annotator", "labels"]].itertuples(index=False))
         alpha, kappas = cast.alpha(), cast.kappas()
-        team = Team(
+        team = Annotators(
             annotators=len(set(cast.annotators) - {""}),
             texts=cast.texts.max() + 1,
             disputes=len(disputes),

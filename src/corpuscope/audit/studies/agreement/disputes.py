@@ -29,7 +29,7 @@ def dispute_table(evidence: Evidence) -> pd.DataFrame:
 
 def _from_text(evidence: Evidence, texts: pd.DataFrame, options: pd.DataFrame) -> np.ndarray:
     """How likely each option is by a model of words that has learned from the undisputed rows alone."""
-    rows, about, random = evidence.rows, evidence.about, np.random.default_rng([evidence.config.seed, 4])
+    rows, about, random = evidence.rows, evidence.about, np.random.default_rng([evidence.seed, 4])
     agreed = np.sort(random.permutation(np.flatnonzero(~rows.order.isin(texts.index)))[:MOST_TRAINING_ROWS])
     if not len(agreed):
         return np.ones(len(options))
@@ -40,11 +40,7 @@ def _from_text(evidence: Evidence, texts: pd.DataFrame, options: pd.DataFrame) -
             (texts.text.tolist(), np.arange(len(texts))),
         )
     )
-    fit = words.fit(
-        known, Training(agreed, evidence.truth[agreed], len(about.classes), agreed[:0]), evidence.config, random
-    )
+    fit = words.fit(known, Training(agreed, evidence.truth[agreed], len(about.classes), agreed[:0]), None, random)
     probabilities = words.predict(fit.parameters, asked, np.arange(len(texts)))[options.row]
     marks = np.array([[name in labels for name in about.classes] for labels in options.labels])
-    if about.multi_label:
-        return (np.where(marks, probabilities, 1 - probabilities) + FLOOR).prod(axis=1)
-    return (marks * probabilities).sum(axis=1) + FLOOR
+    return about.kind.likelihood(marks, probabilities, FLOOR)

@@ -1,6 +1,6 @@
 from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.studies import split
-from corpuscope.audit.studies.agreement import AgreementFindings, Team
+from corpuscope.audit.studies.agreement import AgreementFindings, Annotators
 from corpuscope.core.report.blocks import table
 from corpuscope.core.report.parts import Answer, Part, Section
 from corpuscope.core.report.words import count
@@ -10,7 +10,7 @@ RELIABLE, TENTATIVE = 0.8, 0.667  # Krippendorff's own limits for alpha
 MAIN_PAIR, FEW_DISPUTES = 0.5, 10  # one pair is the main finding from this share of at least this many disputes
 
 
-def answer(team: Team, page: AuditPage) -> Answer:
+def answer(team: Annotators, page: AuditPage) -> Answer:
     if team.alpha is None:
         return Answer(QUESTION, "It cannot be told.", "The texts with several votes all got the same one.", "agreement")
     value, pair = team.alpha.value, team.commonest_dispute

@@ -15,7 +15,6 @@ STUDY = Study(
     place=32,
     rests_on_main_model=True,
     tables=("annotate_sentences", "annotate_documents"),
-    settings=("seed",),
     reads=("vectors", "pool"),
     after=("learning",),
     memory_mb=(500, 4),

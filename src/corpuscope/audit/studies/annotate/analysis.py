@@ -22,7 +22,7 @@ def analyse(evidence: Evidence) -> Result[AnnotateFindings]:
     sentences, documents = pd.DataFrame(columns=SENTENCE_COLUMNS), pd.DataFrame(columns=DOCUMENT_COLUMNS)
     texts, vectors = evidence.pool_files
     if len(pool := store.read_frame(texts)[0]):
-        labels, seed = evidence.about.classes, evidence.config.seed
+        labels, seed = evidence.about.classes, evidence.seed
         sentences, documents = rank_pool(evidence.labelled.corpus, labels, pool, store.read_vectors(vectors)[0], seed)
     if learning_of(evidence).all_failed:  # the reading page would offer these as suggestions
         sentences = sentences.assign(predicted="")

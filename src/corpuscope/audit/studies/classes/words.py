@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from corpuscope.audit.data.read.model import NO_LABEL
 from corpuscope.audit.framework.page import AuditPage
+from corpuscope.audit.label_kind import OneLabel
 from corpuscope.audit.studies import noise, split
 from corpuscope.audit.studies.classes import LATEX, ClassFindings, ClassRow
 from corpuscope.audit.studies.classes.verdicts import COLLECT, ENOUGH, OTHER_MODEL, RESPELL, REVIEW, UNKNOWN
@@ -37,13 +37,12 @@ def _advice(rows: list[ClassRow]) -> list[str]:
     return [f"{ADVICE[verdict]} {series(labels, 3)}." for verdict, labels in named.items() if labels]
 
 
-def answer(scored: list[ClassRow], multi_label: bool) -> Answer:
+def answer(scored: list[ClassRow], kind: OneLabel) -> Answer:
     rows = sorted(scored, key=lambda row: row.f1 or 0)
     first, *others = _advice(rows)
     weakest = next((row for row in rows if row.verdict != RESPELL), rows[0])
     spread = "" if weakest.split_sd is None else f", ± {weakest.split_sd:.2f} between folds"
-    mistake = "missed" if multi_label and weakest.confused_with == NO_LABEL else f"mistaken for {weakest.confused_with}"
-    confusion = f", most often {mistake}" if weakest.confused_with else ""
+    confusion = f", most often {kind.mistake(weakest.confused_with)}" if weakest.confused_with else ""
     hardest = f"The hardest class is {weakest.label} (F1 {weakest.f1:.2f}{spread}){confusion}."
     return Answer(QUESTION, first, " ".join([*others, hardest]), "classes")
 
@@ -74,10 +73,9 @@ def report(found: ClassFindings, page: AuditPage) -> Part:
         "Split sd is the spread of F1 between folds. The best model is the best of the others for that class."
     )
     if (noisy := page.evidence.found(noise.NoiseFindings)) and noisy.noise_level:
-        errors = "missed" if page.about.multi_label else "randomly wrong"
-        caption += f" Noise drop is the F1 lost with {noisy.noise_level:.0%} of the labels {errors}."
+        caption += f" Noise drop is the F1 lost with {noisy.noise_level:.0%} of the labels {page.about.kind.noise}."
     blocks = page.table("classes", caption, SHOWN, MAX_CLASSES) + page.files(LATEX) + page.figures("difficulty")
-    answers = [answer(scored, page.about.multi_label)] if scored else []
+    answers = [answer(scored, page.about.kind)] if scored else []
     if failed := page.learning.main_failed:
         advice = " ".join(_advice([row for row in scored if row.verdict != UNKNOWN]))
         answers = [page.cannot_tell(QUESTION, advice) for _ in answers]

@@ -10,7 +10,6 @@ from corpuscope.audit.data.read import own_model
 from corpuscope.audit.data.read.model import NO_LABEL
 from corpuscope.audit.data.votes import ties
 from corpuscope.audit.framework.evidence import Evidence
-from corpuscope.audit.framework.fitting import probability_of
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.stats import metrics
 from corpuscope.audit.stats.trust import Estimate, Tested, estimate
@@ -62,7 +61,7 @@ def entrants(evidence: Evidence) -> Iterator[Entrant]:
 
 def comparison_table(models: list[Entrant], evidence: Evidence) -> pd.DataFrame:
     truth, groups, classes = evidence.truth, evidence.rows.group.to_numpy(), len(evidence.about.classes)
-    measures = {"macro_f1": metrics.macro_f1} | ({"micro_f1": metrics.micro_f1} if evidence.about.multi_label else {})
+    measures = evidence.about.kind.measures
     rows = []
     for name, tested, *_ in models:
         score, gap = (estimate(tested, truth, groups, classes, against=other) for other in (None, models[0].tested))
@@ -102,7 +101,7 @@ def prediction_table(models: list[Entrant], evidence: Evidence) -> pd.DataFrame:
             fold=about.fold_name(rows.fold.to_numpy()),
             label=about.names[votes.label],
             predicted=about.named(predicted),
-            probability=probability_of(predicted, probabilities[votes.row]).astype(float).round(4),
+            probability=about.kind.probability_of(predicted, probabilities[votes.row]).astype(float).round(4),
             weight=votes.weight.to_numpy(),
         )
         parts.append(part.sort_index(kind="stable").assign(model=name))

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from corpuscope.audit.config import Forecast
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.studies.forecast import ForecastFindings, Outlook, extrapolation
@@ -10,7 +11,7 @@ def analyse(evidence: Evidence) -> Result[ForecastFindings]:
     overall = evidence.table("overall")
     curves = extrapolation.mean_curves(overall, evidence.table("scores"))
     ahead, tested = extrapolation.forecast(curves), extrapolation.backtest(curves)
-    errors, target = extrapolation.backtest_errors(tested), evidence.config.forecast.target_f1
+    errors, target = extrapolation.backtest_errors(tested), Forecast.model_validate(evidence.settings).target_f1
     measured = extrapolation.last_doubling(overall[overall.study == "size"].pivot_table("weighted_f1", "x", "fold"))
     outlook = replace(
         extrapolation.outlook(curves[extrapolation.OVERALL], ahead, errors, target), last_doubling=measured

@@ -23,13 +23,13 @@ CORRELATION_LENGTH = 1.0  # in log size
 GAIN_MEAN, GAIN_SD = 0.3, 0.3
 
 
-class Band(NamedTuple):
+class Extension(NamedTuple):
     middle: np.ndarray
     low: np.ndarray
     high: np.ndarray
 
 
-def extrapolate(sizes: np.ndarray, scores: np.ndarray, ahead: np.ndarray) -> Band | None:
+def extrapolate(sizes: np.ndarray, scores: np.ndarray, ahead: np.ndarray) -> Extension | None:
     """The score expected at each size in `ahead`, with a 90% interval. None with too few points."""
     known = ~np.isnan(scores)
     if known.sum() < MIN_POINTS:
@@ -41,7 +41,7 @@ def extrapolate(sizes: np.ndarray, scores: np.ndarray, ahead: np.ndarray) -> Ban
     means, deviations, evidence = _condition(prior_mean, prior_covariances, scores[used])
     weights = softmax(evidence)
     quantiles = (0.5, (1 - LEVEL) / 2, (1 + LEVEL) / 2)
-    return Band(*(_mixture_quantile(means, deviations, weights, share) for share in quantiles))
+    return Extension(*(_mixture_quantile(means, deviations, weights, share) for share in quantiles))
 
 
 def _priors(ratios: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ from scipy.special import stdtrit
 
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
+from corpuscope.audit.stats import metrics
 from corpuscope.audit.stats.trust import Estimate
 from corpuscope.audit.studies import compare, forecast, noise, suspects
 from corpuscope.audit.studies.gains import GainFindings, Step
@@ -31,8 +32,7 @@ def _labels(evidence: Evidence) -> Iterator[Step]:
     doubted, noisy = evidence.found(suspects.SuspectFindings), evidence.found(noise.NoiseFindings)
     exhausted = doubted and doubted.reviewed and doubted.reviewed.pays is False
     if doubted and doubted.labels_judged and not exhausted and noisy and noisy.noise_level:
-        truth = evidence.labelled.truth
-        labels = max(1, int(truth.sum()) if evidence.about.multi_label else len(truth))
+        labels = max(1, metrics.marks(evidence.labelled.truth, len(evidence.about.classes)).sum())
         shares = doubted.suspects.strong / labels, doubted.suspects.disputed / labels
         yield Step(
             "labels",

@@ -14,7 +14,7 @@ STUDY = Study(
     findings=HomogeneityFindings,
     place=31,
     tables=("homogeneity",),
-    settings=("seed", "homogeneity"),
+    settings="homogeneity",
     reads=("vectors",),
     memory_mb=(600, 4),
 )

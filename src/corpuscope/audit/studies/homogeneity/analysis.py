@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from corpuscope.audit.config import Homogeneity
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.stats.homogeneity import MAX_QUERIES, homogeneity, nearest
@@ -9,8 +10,8 @@ from corpuscope.audit.studies.homogeneity import HomogeneityFindings
 
 
 def analyse(evidence: Evidence) -> Result[HomogeneityFindings]:
-    corpus, config, classes = evidence.labelled.corpus, evidence.config, evidence.about.classes
-    settings = {"neighbours": config.homogeneity.neighbours, "seed": config.seed}
+    corpus, classes = evidence.labelled.corpus, evidence.about.classes
+    settings = {"neighbours": Homogeneity.model_validate(evidence.settings).neighbours, "seed": evidence.seed}
     if evidence.about.multi_label:
         usual, apart = homogeneity_by_label(corpus.vectors, evidence.labelled.truth, corpus.groups, **settings)
     else:

@@ -4,8 +4,6 @@ from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.stats.curves import mean_curve
 from corpuscope.audit.studies.noise import NoiseCurve, NoiseFindings
-from corpuscope.audit.studies.noise.confusion import ConfusionNoiseFindings
-from corpuscope.audit.studies.noise.trials import series_for
 
 QUOTED_LEVEL = 0.3
 NOTABLE_LOSS = 0.1  # of the clean F1
@@ -19,11 +17,6 @@ def noise_curve(overall: pd.DataFrame, series: str) -> NoiseCurve:
 
 def analyse(evidence: Evidence) -> Result[NoiseFindings]:
     overall = evidence.table("overall")
-    curves = {name: noise_curve(overall, name) for name in series_for(evidence.about.multi_label)}
+    curves = {name: noise_curve(overall, name) for name in evidence.about.kind.noise_series}
     level = min(next(iter(curves.values())).x[1:], key=lambda x: abs(x - QUOTED_LEVEL), default=None)
     return Result(NoiseFindings(curves, level))
-
-
-def analyse_confusion(evidence: Evidence) -> Result[ConfusionNoiseFindings]:
-    curve = noise_curve(evidence.table("overall"), "noise_confusion")
-    return Result(ConfusionNoiseFindings({"noise_confusion": curve}))

@@ -4,9 +4,7 @@ import numpy as np
 
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.framework.trial import Draw, Grid, Trial
-from corpuscope.audit.stats.homogeneity import homogeneity
-
-NEIGHBOURS, QUERIES = 20, 2_000
+from corpuscope.audit.label_kind import label_kind
 
 
 def noise_trials(grid: Grid, name: str) -> list[Trial]:
@@ -16,15 +14,7 @@ def noise_trials(grid: Grid, name: str) -> list[Trial]:
 
 
 def lay_out(grid: Grid) -> list[Trial]:
-    return [trial for name in series_for(bool(grid.entry.multi_label)) for trial in noise_trials(grid, name)]
-
-
-def lay_out_confusion(grid: Grid) -> list[Trial]:
-    return noise_trials(grid, "noise_confusion")
-
-
-def series_for(multi_label: bool) -> list[str]:
-    return ["noise_missed", "noise_spurious"] if multi_label else ["noise_random", "noise_consistent"]
+    return [trial for name in label_kind(grid.entry.multi_label).noise_series for trial in noise_trials(grid, name)]
 
 
 def at_random(corpus: Corpus, trial: Trial, seed: int) -> Draw:
@@ -37,25 +27,6 @@ def at_random(corpus: Corpus, trial: Trial, seed: int) -> Draw:
 def consistently(corpus: Corpus, trial: Trial, seed: int) -> Draw:
     """Each label becomes the one before it, and the first becomes the last."""
     return corrupt(corpus, trial, seed, lambda rows, _: (corpus.labels[rows] - 1) % corpus.classes)
-
-
-def by_confusion(corpus: Corpus, trial: Trial, seed: int) -> Draw:
-    def wrong(rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        labels, settings = corpus.labels[rows], {"neighbours": NEIGHBOURS, "seed": 0, "max_queries": QUERIES}
-        matrix, _ = homogeneity(
-            corpus.vectors[rows], labels, corpus.groups[rows], classes=corpus.distinct_labels, **settings
-        )
-        return confused_labels(labels, matrix, random)
-
-    return corrupt(corpus, trial, seed, wrong)
-
-
-def confused_labels(labels: np.ndarray, matrix: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """For each label another one, drawn in proportion to its row of `matrix`."""
-    odds = (np.nan_to_num(matrix) + 1e-9) * (1 - np.eye(len(matrix)))  # a class with no foreign neighbour: any
-    cumulative = odds.cumsum(axis=1)
-    cumulative /= cumulative[:, -1:]
-    return (cumulative[labels] <= random.random((len(labels), 1))).sum(axis=1)
 
 
 def corrupt(

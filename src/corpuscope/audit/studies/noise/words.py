@@ -1,13 +1,12 @@
 from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.studies.noise import KINDS, NoiseCurve, NoiseFindings
-from corpuscope.audit.studies.noise.confusion import CONFUSION_FIGURES, ConfusionNoiseFindings
 from corpuscope.core.report.parts import Answer, Claim, Part, Section, text
 from corpuscope.core.report.words import percent, series
 
 TITLE = "The cost of label errors"
 
 
-def _in_words(curve: NoiseCurve, errors: str) -> str:
+def in_words(curve: NoiseCurve, errors: str) -> str:
     if curve.harmful_from is None:
         return f"{errors} cost less than a tenth of the score with up to {curve.x[-1]:.0%} of the labels wrong."
     return f"{errors} first cost a tenth of the score with {curve.harmful_from:.0%} of the labels wrong."
@@ -25,23 +24,13 @@ def _claims(random: NoiseCurve, consistent: NoiseCurve) -> list[Claim]:
 
 
 def report(found: NoiseFindings, page: AuditPage) -> Part:
-    first, second = (_in_words(curve, KINDS[name][0]) for name, curve in found.curves.items())
+    first, second = (in_words(curve, KINDS[name][0]) for name, curve in found.curves.items())
     levels = series([percent(level) for level in sorted(page.config.noise.levels)], 30)
     figures = page.figures(*(figure for name in found.curves for figure in KINDS[name][1:]))
-    done = f"We replaced {levels} of the training labels, at random and consistently"
-    if page.about.multi_label:
-        done = f"We removed {levels} of each label's training rows from it, or added as many at random"
+
     return Part(
         answers=[] if page.ran("split") else [Answer("What do label errors cost?", first, second, "noise")],
         sections=[Section("noise", TITLE, text(first, second) + figures)],
-        methods=f"{done}, and tested on {page.curve_folds}.",
-        claims=[] if page.about.multi_label else _claims(*found.curves.values()),
-    )
-
-
-def report_confusion(found: ConfusionNoiseFindings, page: AuditPage) -> Part:
-    sentence = _in_words(found.curves["noise_confusion"], "Errors between similar classes")
-    return Part(
-        sections=[Section("noise", TITLE, text(sentence) + page.figures(*CONFUSION_FIGURES))],
-        methods="Wrong labels were also drawn in proportion to the labels of each class's nearest neighbours.",
+        methods=f"{page.about.kind.noise_method.format(levels)}, and tested on {page.curve_folds}.",
+        claims=_claims(*found.curves.values()) if page.data.published else [],
     )

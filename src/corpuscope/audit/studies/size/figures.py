@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from corpuscope.audit.figures.curves import series_figures
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.studies.size import SizeFindings
-from corpuscope.audit.studies.size.sentences import SENTENCE_FIGURES, SentenceSizeFindings
 from corpuscope.core.figures.style import Drawing
 
 READING = "A line that still climbs at the right would gain from more data."
@@ -12,8 +11,3 @@ READING = "A line that still climbs at the right would gain from more data."
 def draw(found: SizeFindings, evidence: Evidence) -> Iterator[Drawing]:
     unit, names = evidence.about.unit, ("fig1_size", "fig2_size_by_class")
     return series_figures(evidence, "size", names, f"as {unit} are added", READING, counts=f"Training {unit}")
-
-
-def draw_sentences(found: SentenceSizeFindings, evidence: Evidence) -> Iterator[Drawing]:
-    title = "as sentences are added"
-    return series_figures(evidence, "size_sentences", SENTENCE_FIGURES, title, READING, counts="Training sentences")

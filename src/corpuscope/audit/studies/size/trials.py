@@ -15,10 +15,6 @@ def lay_out(grid: Grid) -> list[Trial]:
     return grid.curve("size", steps(min(grid.config.size.points, grid.training_documents or grid.config.size.points)))
 
 
-def lay_out_sentences(grid: Grid) -> list[Trial]:
-    return grid.curve("size_sentences", steps(grid.config.size.points))
-
-
 def size_grid(largest: int, points: int) -> list[int]:
     """Every count up to `largest` if `points` allows, else `points` distinct log-spaced counts."""
     if largest <= points:
@@ -31,10 +27,6 @@ def size_grid(largest: int, points: int) -> list[int]:
 
 def by_documents(corpus: Corpus, trial: Trial, seed: int) -> Draw | None:
     return grow(corpus, corpus.groups, trial, seed)
-
-
-def by_sentences(corpus: Corpus, trial: Trial, seed: int) -> Draw | None:
-    return grow(corpus, np.arange(len(corpus.labels)), trial, seed)
 
 
 def grow(corpus: Corpus, units: np.ndarray, trial: Trial, seed: int) -> Draw | None:

@@ -4,7 +4,6 @@ from corpuscope.audit import paper
 from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.stats.curves import Curve
 from corpuscope.audit.studies.size import SizeFindings
-from corpuscope.audit.studies.size.sentences import SENTENCE_FIGURES, SentenceSizeFindings
 from corpuscope.core.report.parts import Answer, Claim, Part, Section
 from corpuscope.core.report.words import series
 
@@ -40,11 +39,4 @@ def report(found: SizeFindings, page: AuditPage) -> Part:
         sections=[Section("size", "More data", page.figures("fig1_size", "fig2_size_by_class"))],
         methods=f"Learning curves used nested training sets, tested on {page.curve_folds}.",
         claims=list(_claims(curve, page)),
-    )
-
-
-def report_sentences(found: SentenceSizeFindings, page: AuditPage) -> Part:
-    return Part(
-        sections=[Section("size", "More data", page.figures(*SENTENCE_FIGURES))],
-        methods="A further learning curve added sentences at random.",
     )

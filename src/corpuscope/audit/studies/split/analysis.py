@@ -6,6 +6,7 @@ from corpuscope.audit.data.splits.own_split import folds_table
 from corpuscope.audit.data.votes.ties import truth_of
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
+from corpuscope.audit.label_kind import label_kind
 from corpuscope.audit.stats import metrics
 from corpuscope.audit.stats.trust import Error, Tested, estimate, jackknife_error
 from corpuscope.audit.studies.split import Change, SplitFindings, Trust, Variance
@@ -49,7 +50,7 @@ def trust(tested: Tested, labels: np.ndarray, original: np.ndarray, groups: np.n
         seeds=len(tested.predicted),
         variance=variance_shares(scores),
         macro_f1=macro.mean(),
-        majority_f1=majority_f1(labels[tested.rows], multi_label=tested.multi_label),
+        majority_f1=label_kind(tested.multi_label).guessing_f1(labels[tested.rows]),
         f1_against_original=None if np.array_equal(labels, original) else tested.scores(original, classes).mean(),
         micro_f1=tested.scores(labels, classes, metrics.micro_f1).mean() if tested.multi_label else None,
         **bounds,
@@ -65,20 +66,12 @@ def variance_shares(scores: np.ndarray) -> Variance | None:
     return Variance(split / (split + seed), np.sqrt(split), np.sqrt(seed)) if split + seed >= 1e-12 else None
 
 
-def majority_f1(labels: np.ndarray, *, multi_label: bool = False) -> float:
-    """The weighted F1 of always answering with the commonest class, or for multi-label data with every label."""
-    if multi_label:
-        return float(metrics.weighted_f1(metrics.tally(labels, np.ones(labels.shape, bool), labels.shape[1])))
-    share = (np.bincount(labels) if labels.ndim == 1 else labels.sum(axis=0)).max() / len(labels)
-    return float(share * 2 * share / (1 + share))
-
-
 def _change(evidence: Evidence, tested: Tested) -> Change | None:
     """Both runs' first seeds are judged against today's labels."""
     about, earlier = evidence.about, evidence.rows.earlier.to_numpy()[tested.rows]
     if not (kept := earlier != "").any():
         return None
     now = Tested(tested.rows, tested.folds, tested.predicted[:1]).only(kept)
-    before = Tested(now.rows, now.folds, about.from_names(earlier[kept])[None])
+    before = Tested(now.rows, now.folds, about.kind.from_names(earlier[kept], about.classes)[None])
     arguments = evidence.truth, evidence.rows.group.to_numpy(), len(about.classes) + (not about.multi_label)
     return Change(len(now.rows), estimate(before, *arguments).value, estimate(now, *arguments, against=before))

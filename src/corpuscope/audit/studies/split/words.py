@@ -16,9 +16,8 @@ def _macro(score: Trust) -> str:
     return f"{score.macro_f1:.3f}{interval}"
 
 
-def _guessing(score: Trust) -> str:
-    guess = "Always guessing the commonest class" if score.micro_f1 is None else "Giving every text every label"
-    return f"{guess} scores {score.majority_f1:.3f}"
+def _guessing(score: Trust, page: AuditPage) -> str:
+    return f"{page.about.kind.guess} scores {score.majority_f1:.3f}"
 
 
 def _changed(change: Change) -> Answer:
@@ -42,7 +41,7 @@ def _changed(change: Change) -> Answer:
 def answer(score: Trust, page: AuditPage) -> Answer:
     data = page.data
     if page.learning.main_failed:
-        return page.cannot_tell(QUESTION, f"F1 is {score.f1:.3f}. {_guessing(score)}.")
+        return page.cannot_tell(QUESTION, f"F1 is {score.f1:.3f}. {_guessing(score, page)}.")
     if score.low is None:
         headline = f"F1 is {score.f1:.3f}, from too few {page.about.unit} for an interval."
         detail = [f"Single splits gave {score.fold_low:.3f} to {score.fold_high:.3f}."] * (
@@ -66,7 +65,7 @@ def answer(score: Trust, page: AuditPage) -> Answer:
             f"{shares.idxmax()}. Macro F1, which counts every class alike, is {_macro(score)}."
         )
     if (score.f1 if score.low is None else score.low) <= score.majority_f1:
-        detail.append(f"{_guessing(score)}, which is not clearly worse.")
+        detail.append(f"{_guessing(score, page)}, which is not clearly worse.")
         if score.f1 - score.majority_f1 < NOTABLE_GAP:  # else the interval is wide, and the headline shows that
             headline = f"Not clearly better than guessing: {headline}"
     if data.ties:
@@ -98,7 +97,7 @@ def _evidence(score: Trust, page: AuditPage) -> list[Block]:
     return text(
         f"Weighted F1 is {score.f1:.3f}, and macro F1, which counts every class alike, {_macro(score)}.",
         _folds_in_words(page),
-        f"{_guessing(score)}.",
+        f"{_guessing(score, page)}.",
         variance,
         detectable,
     )

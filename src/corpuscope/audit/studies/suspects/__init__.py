@@ -51,7 +51,6 @@ STUDY = Study(
     place=50,
     tables=("suspects", "suspect_pairs"),
     sheets={"review": "review.xlsx"},
-    settings=("seed",),
     reads=("vectors", "votes", "predictions"),
     after=("agreement",),
     needs=("annotate",),

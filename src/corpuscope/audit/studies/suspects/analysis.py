@@ -3,12 +3,10 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from corpuscope.audit.framework.evidence import Evidence
-from corpuscope.audit.framework.fitting import probability_of
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.studies.suspects import Reviewed, SuspectFindings, Suspects
-from corpuscope.audit.studies.suspects.doubts import rank_by_label
+from corpuscope.audit.studies.suspects.doubts import rank_suspects
 from corpuscope.audit.studies.suspects.label_judgement import judge_labels
-from corpuscope.audit.studies.suspects.ranking import rank_suspects
 from corpuscope.audit.studies.suspects.review import review_workbook
 
 STRONG_DOUBT = 0.9
@@ -30,17 +28,13 @@ def _by_pair(doubted: pd.DataFrame) -> pd.DataFrame:
 def analyse(evidence: Evidence) -> Result[SuspectFindings]:
     rows, about = evidence.labelled.rows, evidence.about
     probabilities, skill, judged, unlearned, misspelt = judge_labels(evidence)
-    ranked = (
-        rank_by_label(rows, probabilities, about)
-        if about.multi_label
-        else rank_suspects(rows, probabilities, about.classes)
-    )
+    ranked = rank_suspects(rows, probabilities, about)
     ranked = ranked.assign(checked=rows.confirmed.to_numpy()[ranked.row]).sort_values(
         "checked", kind="stable", ignore_index=True
     )
     ranked["rank"] = ranked.index + 1
     doubted = ranked[(ranked.label != ranked.suggested) & ~ranked.checked]
-    doubt = 1 - probability_of(about.truth(rows.original.to_numpy()), probabilities)
+    doubt = 1 - about.kind.probability_of(about.truth(rows.original.to_numpy()), probabilities)
     checked, changed = (rows.confirmed & ~rows.admitted).to_numpy(), (rows.label != rows.original).to_numpy()
     counts = Suspects(len(doubted), (doubted.score >= STRONG_DOUBT).sum())
     done = reviewed(doubt, checked, changed) if judged else None

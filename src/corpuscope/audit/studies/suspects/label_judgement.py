@@ -55,7 +55,7 @@ def _by_our_models(evidence: Evidence) -> LabelEvidence:
     rows, texts = evidence.rows, evidence.rows.text.tolist()
     corpus = replace(evidence.corpus, folds=np.unique(rows.own_fold, return_inverse=True)[1])
     if not evidence.about.multi_label:
-        return label_evidence(corpus, texts, in_documents=evidence.about.documents > 0, seed=evidence.config.seed)
+        return label_evidence(corpus, texts, in_documents=evidence.about.documents > 0, seed=evidence.seed)
     found = doubts.held_out_by_label(corpus, evidence)
     return found._replace(probabilities=with_copies_by_label(found.probabilities, corpus, texts))
 

@@ -9,8 +9,8 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 
 from corpuscope.audit.data.facts import CorpusFacts
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.audit.stats import metrics
+from corpuscope.core.spelling import label_key
 
 RARER = 5  # times; a slip has at most this part of the rows of the class that was meant
 SHORT_WORD, LONG_WORD = 3, 10  # letters; one slip makes another word of the first, and the second may hold two

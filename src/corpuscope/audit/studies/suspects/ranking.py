@@ -41,10 +41,6 @@ class LabelEvidence(NamedTuple):
     predicted: np.ndarray  # without a look at any label of the row's document
 
 
-def label_probabilities(corpus: Corpus, texts: Sequence[str], *, in_documents: bool, seed: int) -> np.ndarray:
-    return label_evidence(corpus, texts, in_documents=in_documents, seed=seed).probabilities
-
-
 def label_evidence(corpus: Corpus, texts: Sequence[str], *, in_documents: bool, seed: int) -> LabelEvidence:
     """No model that judges a row's text was fitted to that row's label."""
     random, labels = np.random.default_rng(seed), corpus.labels
@@ -143,18 +139,3 @@ def _weights(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
     bounds = [(0.1, None)] + [(0, None)] * (features.shape[2] - 1)
     return minimize(loss, np.ones(features.shape[2]), jac=True, bounds=bounds).x
-
-
-def rank_suspects(table: pd.DataFrame, probability: np.ndarray, classes: list[str]) -> pd.DataFrame:
-    """Every row, most suspect first. `score` is one minus the probability of its present label."""
-    names = np.array(classes, dtype=object)
-    ranked = table[["id", "document", "text"]].assign(
-        label=names[table.label],
-        suggested=names[probability.argmax(axis=1)],
-        score=1 - probability[np.arange(len(table)), table.label],
-        suggested_probability=probability.max(axis=1),
-        row=np.arange(len(table)),
-    )
-    ranked = ranked.sort_values("score", ascending=False, kind="stable", ignore_index=True)
-    ranked.insert(0, "rank", ranked.index + 1)
-    return ranked

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.audit.data.facts import CorpusFacts
-from corpuscope.audit.data.labels.spelling import in_order
 from corpuscope.audit.data.read.model import NO_LABEL
+from corpuscope.core.spelling import in_order
 from corpuscope.core.write.workbook import entry_workbook
 
 MIN_ROWS, MAX_ROWS = 50, 2_000

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from corpuscope.core.errors import InputError
 from corpuscope.models.encoders.folder.files import read_weights, unreadable
-from corpuscope.models.encoders.folder.recipe import Dense, read_recipe
+from corpuscope.models.encoders.folder.pipeline import Dense, read_pipeline
 
 # Text to (vector, whether the text was cut to fit).
 Encode = Callable[[str], tuple[np.ndarray, bool]]
@@ -22,8 +22,8 @@ _POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 def pooled(folder: Path, max_tokens: int, token_states: Callable[[np.ndarray], np.ndarray]) -> Encode:
     """Build an encoder from a function of token ids (tokens,) to states (tokens, width)."""
-    recipe = read_recipe(folder)
-    closing, layers = recipe.tokenising.closing_tokens, [_layer(dense) for dense in recipe.dense]
+    pipeline = read_pipeline(folder)
+    closing, layers = pipeline.tokenising.closing_tokens, [_layer(dense) for dense in pipeline.dense]
     try:
         settings = Tokenizer.from_file(str(folder / "tokenizer.json"))
         settings.padding = settings.truncation = None
@@ -32,18 +32,18 @@ def pooled(folder: Path, max_tokens: int, token_states: Callable[[np.ndarray], n
         raise unreadable(folder / "tokenizer.json", error) from None
 
     def encode(text: str) -> tuple[np.ndarray, bool]:
-        text = recipe.prompt + text
-        if recipe.tokenising.lower_case:
+        text = pipeline.prompt + text
+        if pipeline.tokenising.lower_case:
             text = "".join(map(str.lower, text))  # letter by letter, as tokenizers do: no final sigma
         ids = tokenizer.encode(text).ids
         too_long = len(ids) > max_tokens
         if too_long:
             ids = [*ids[: max_tokens - closing], *ids[len(ids) - closing :]]
         states = token_states(np.array(ids, dtype=np.int64))
-        vector = np.concatenate([_POOL[mode](states) for mode in recipe.pooling])
+        vector = np.concatenate([_POOL[mode](states) for mode in pipeline.pooling])
         for layer in layers:
             vector = layer(vector)
-        return _unit(vector[: recipe.width]), too_long
+        return _unit(vector[: pipeline.width]), too_long
 
     try:
         encode("A first sentence.")

@@ -26,8 +26,8 @@ def read_settings(file: Path) -> Any:
         raise unreadable(file, error) from None
 
 
-def number_types(file: Path) -> set[str]:
-    """The floating-point types among the weights, such as F32, from the file's header alone."""
+def check_weights(file: Path) -> None:
+    """By the file's header alone."""
     try:
         with safe_open(file, "numpy") as weights:
             found = {weights.get_slice(name).get_dtype() for name in weights.keys()} - {"I64"}  # noqa: SIM118
@@ -35,11 +35,9 @@ def number_types(file: Path) -> set[str]:
         raise unreadable(file, error) from None
     if others := found - {"F16", "F32", "F64"}:
         raise InputError(f"{file}: weights of type {min(others)} are not supported. Save the model as float32.")
-    return found
 
 
 def read_weights(file: Path) -> dict[str, Any]:
     from safetensors.numpy import load_file  # naming an encoder must not import NumPy
 
-    number_types(file)
     return {name: value.astype("float32", copy=False) for name, value in load_file(file).items()}

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from corpuscope.screening.ranking.rankers.base import Ranker, Texts
 
 
-class Registration(NamedTuple):
+class RankerEntry(NamedTuple):
     function: str  # MODULE.NAME. It takes the texts, the paper's weight for inclusions and the history's size.
     uses_encoder: bool = False
 
@@ -17,10 +17,10 @@ class Registration(NamedTuple):
 
 
 RANKERS = {
-    "ensemble": Registration("ensemble.on_words"),
-    "hybrid": Registration("ensemble.with_encoder", uses_encoder=True),
-    "svr": Registration("paper.svr"),
-    "logistic": Registration("paper.logistic"),
+    "ensemble": RankerEntry("ensemble.on_words"),
+    "hybrid": RankerEntry("ensemble.with_encoder", uses_encoder=True),
+    "svr": RankerEntry("paper.svr"),
+    "logistic": RankerEntry("paper.logistic"),
 }
 
 

@@ -18,7 +18,7 @@ Parts = Callable[[np.ndarray, bool], np.ndarray]
 
 
 @dataclass(frozen=True)
-class Settings:
+class EnsembleSettings:
     """benchmarks/histories.py chooses these. The models' scores spread out as the history grows, and likeness does
     not, so a fixed weight lets it count most where there is little to learn from."""
 
@@ -33,7 +33,7 @@ class Settings:
 
 class Ensemble:
     def __init__(self, texts: Texts, *, with_encoder: bool) -> None:
-        self.settings, self.vectors = Settings(), texts.vectors if with_encoder else None
+        self.settings, self.vectors = EnsembleSettings(), texts.vectors if with_encoder else None
         self.description = (
             "logistic models on character 4-grams, on words and word pairs, "
             + ("on the encoder's vectors, " if with_encoder else "")

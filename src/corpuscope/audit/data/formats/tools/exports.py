@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from corpuscope.audit.data.formats.values import CONTROLS
-from corpuscope.audit.data.labels.spelling import natural_key
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.files.source import Skipped
+from corpuscope.core.spelling import natural_key
 from corpuscope.core.tables.table import Row, Table, cell_text
 
 PRODIGY_ANSWERS = ("accept", "reject", "ignore")

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from corpuscope.audit.data.labels.spelling import label_key
 from corpuscope.audit.data.read.columns import is_coding_export
 from corpuscope.audit.data.read.model import Annotation, FileReading
+from corpuscope.core.spelling import label_key
 from corpuscope.core.tables.table import column_key
 
 CODE_COLUMNS = {"code", "codes", "tag", "tags", "theme", "themes"}

@@ -4,8 +4,8 @@ import re
 from itertools import islice
 from typing import Any
 
-from corpuscope.audit.data.labels.spelling import natural_key
 from corpuscope.core.files.source import SourceFile
+from corpuscope.core.spelling import natural_key
 from corpuscope.core.tables.json_rows import starts_an_object, top_level_values
 from corpuscope.core.tables.table import Table
 

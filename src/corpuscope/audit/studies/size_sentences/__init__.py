@@ -1,10 +1,10 @@
 """A size curve that adds random sentences in place of whole documents."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from corpuscope.audit.framework.study import Study
 from corpuscope.audit.stats.curves import Curve
-from corpuscope.audit.studies import size
-from corpuscope.audit.studies.size.trials import by_sentences, lay_out_sentences
+from corpuscope.audit.studies.size_sentences.trials import by_sentences, lay_out
 
 SENTENCE_FIGURES = ("size_sentences", "size_sentences_by_class")
 
@@ -14,10 +14,11 @@ class SentenceSizeFindings:
     curves: dict[str, Curve]
 
 
-STUDY = replace(
-    size.STUDY,
+STUDY = Study(
+    rests_on_main_model=True,
+    reads=("scores",),
     findings=SentenceSizeFindings,
     place=23,
-    trials=lay_out_sentences,
+    trials=lay_out,
     series={"size_sentences": by_sentences},
 )

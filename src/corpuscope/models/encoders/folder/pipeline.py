@@ -1,6 +1,6 @@
 """What a model folder says about the steps around its transformer, read as sentence-transformers reads it.
 
-Whatever would change the vectors is either in the recipe or refused.
+Whatever would change the vectors is either in the pipeline or refused.
 """
 
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Dense:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Pipeline:
     tokenising: Tokenising
     prompt: str = ""
     pooling: tuple[str, ...] = ("mean",)
@@ -38,7 +38,7 @@ class Recipe:
     width: int | None = None  # how many of the values are kept
 
 
-def read_recipe(folder: Path) -> Recipe:
+def read_pipeline(folder: Path) -> Pipeline:
     try:
         return _read(folder)
     except (AttributeError, KeyError, TypeError) as error:
@@ -48,7 +48,7 @@ def read_recipe(folder: Path) -> Recipe:
         ) from None
 
 
-def _read(folder: Path) -> Recipe:
+def _read(folder: Path) -> Pipeline:
     file = folder / "config_sentence_transformers.json"
     settings = read_settings(file)
     if settings.get("model_type", "SentenceTransformer") != "SentenceTransformer":
@@ -60,11 +60,11 @@ def _read(folder: Path) -> Recipe:
     tokenising, width = read_tokenising(folder), settings.get("truncate_dim")
     if (folder / "modules.json").is_file():
         pooling, dense = _modules(folder, prompt)
-        return Recipe(tokenising, prompt, pooling, dense, width)
+        return Pipeline(tokenising, prompt, pooling, dense, width)
     pooling = _pooling(folder / "1_Pooling" / "config.json", prompt)
     if prompt or width or pooling != ("mean",) or any(folder.glob("[0-9]_Dense")):
         raise InputError(f"{folder}: modules.json is missing, so the model's steps are unknown. Copy the whole model.")
-    return Recipe(tokenising)
+    return Pipeline(tokenising)
 
 
 def _modules(folder: Path, prompt: str) -> tuple[tuple[str, ...], tuple[Dense, ...]]:

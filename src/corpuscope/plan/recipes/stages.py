@@ -1,0 +1,152 @@
+"""For each script in workflow/scripts, the job that it is given and the code that it loads by name."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from corpuscope.audit import studies
+from corpuscope.audit.jobs import CorpusJob, DataJob, FitJob, ScoreJob, StudyJob
+from corpuscope.core.job import DrawJob, FetchJob, Job
+from corpuscope.core.locations import PACKAGE
+from corpuscope.core.storage.files import sha256
+from corpuscope.models.classifier import Classifier
+from corpuscope.plan.catalogue import files_of
+from corpuscope.plan.run import Run
+from corpuscope.report.config import ReportJob
+from corpuscope.screening.jobs import EvaluationJob, RankerJob, RankJob, RecordsJob, ReplayJob
+from corpuscope.screening.ranking.rankers import RANKERS
+
+
+class Needs(NamedTuple):
+    job: Job
+    code: Sequence[str] = ()  # dotted names
+
+
+class EncoderJob(Job):
+    identity: str
+    title: str
+
+
+_checksum = cache(sha256)
+
+
+def _files(run: Run, name: str, *roles: str) -> list[tuple[Path, str]]:
+    files = files_of(run.items[name].entry)
+    return [(file, _checksum(file)) for role in files if role in roles for file in files[role]]
+
+
+def _reading(run: Run, name: str, *, without: Sequence[str] = ()) -> dict[str, Any]:
+    item = run.items[name]
+    entry = item.entry.model_copy(update={key: type(item.entry).model_fields[key].default for key in without})
+    files = _files(run, name, *(files_of(entry).keys() - set(without)))
+    return {"entry": entry, "files": files, "notice": item.notice, "sources": item.sources}
+
+
+def _read_corpus(run: Run, name: str) -> Needs:
+    """The pool counts only where a correction may bring one of its rows in."""
+    item, config = run.datasets[name], run.config
+    read = _reading(run, name, without=["predictions", "vectors", *([] if item.entry.corrections else ["pool"])])
+    splits = len(run.grid(name).folds)
+    return Needs(CorpusJob(**read, published=item.published, seed=config.seed, folds=config.folds, splits=splits))
+
+
+def _encoder(run: Run, name: str, key: str) -> Needs:
+    return Needs(EncoderJob(identity=run.encoder(key).identity, title=run.encoder(key).title))
+
+
+def _embed(run: Run, name: str, key: str) -> Needs:
+    return Needs(_encoder(run, name, key).job, [f"corpuscope.models.encoders.backends.{run.encoder(key).backend}"])
+
+
+def _dotted(functions: Iterable[Callable[..., object]]) -> list[str]:
+    return [f"{function.__module__}.{function.__qualname__}" for function in functions]
+
+
+def _fit(run: Run, name: str, model: str, series: str) -> Needs:
+    study, classifier = studies.owner_of(series), Classifier.of(model, run.config)
+    code = [classifier.module, *_dotted([studies.load(study).series[series]])]
+    return Needs(FitJob(seed=run.config.seed, study=study, classifier=classifier), code)
+
+
+def _study(run: Run, name: str, study: str) -> Needs:
+    part, fits = studies.load(study), run.fits_read_by(name, study)
+    compares = "compared vectors" in part.reads or "compare" in part.fits_of
+    learners = run.learners(name)[: None if compares else 1 if "vectors" in part.reads else 0]
+    classifiers = [Classifier.of(learner.model, run.config) for learner in learners if part.trains]
+    inputs = [*run.studies_before(name, study), *run.tables_read_by(name, study), *(file for _, file in fits)]
+    job = StudyJob(
+        seed=run.config.seed,
+        settings=getattr(run.config, part.settings).model_dump() if part.settings else {},
+        fits=[trial for trial, _ in fits],
+        learners=learners,
+        classifiers=classifiers,
+        inputs=inputs + ["predictions"] * ("predictions" in part.reads and bool(run.datasets[name].entry.predictions)),
+    )
+    return Needs(job, [part.code("analysis.analyse"), *_dotted([part.findings]), *(c.module for c in classifiers)])
+
+
+def _draw_audit(run: Run, name: str) -> Needs:
+    code = [study.code("figures.draw") for study in map(studies.load, run.studies(name)) if study.draws]
+    return Needs(DrawJob(dpi=run.config.report.dpi, stages=run.studies(name)), code)
+
+
+def _ranker(run: Run, name: str) -> Needs:
+    settings = run.config.screening
+    encoder = run.main_encoder(name) or None
+    job = RankerJob(
+        seed=run.config.seed, ranker=settings.ranker, positive_weight=settings.positive_weight, encoder=encoder
+    )
+    return Needs(job, [RANKERS[settings.ranker].dotted_name])
+
+
+def _rank(run: Run, name: str) -> Needs:
+    team = run.collections[name].entry.model_dump(include={"screeners", "per_record", "encoding"})
+    job = RankJob(files=_files(run, name, "decisions"), screening=run.config.screening, **team)
+    return Needs(job, _ranker(run, name).code)
+
+
+def _evaluate(run: Run, name: str) -> Needs:
+    settings = run.config.screening.model_dump(include=set(EvaluationJob.model_fields))
+    return Needs(EvaluationJob(seed=run.config.seed, **settings))
+
+
+def _report(run: Run, name: str) -> Needs:
+    running = {item: run.studies(item) for item in run.datasets}
+    of_this_machine = {"out", "mirror", "cache", "downloads", "catalogue", "paths_from"}
+    job = ReportJob(
+        config=run.config,
+        settings=run.config.model_dump(mode="json", exclude=of_this_machine) | {"studies": run.chosen},
+        datasets=running,
+        collections=list(run.collections),
+        inputs=[file for item in run.items.values() for file in item.files],
+        templates=sha256(PACKAGE / "report" / "templates"),
+    )
+    return Needs(job, [studies.load(study).code("words.report") for names in running.values() for study in names])
+
+
+# A stage such as "fit-network-size" passes its further words on.
+STAGES: dict[str, Callable[..., Needs]] = {
+    "fetch": lambda run, name: Needs(FetchJob(sources=run.items[name].sources)),
+    "fetch_model": _encoder,
+    "embed": _embed,
+    "read_corpus": _read_corpus,
+    "read_predictions": lambda run, name: Needs(Job(files=_files(run, name, "predictions"))),
+    "read_vectors": lambda run, name: Needs(Job(files=_files(run, name, "vectors"))),
+    "describe": lambda run, name: Needs(DataJob(**_reading(run, name), published=run.items[name].published)),
+    "fit": _fit,
+    "score": lambda run, name: Needs(ScoreJob(trials=run.scored_trials(name), learner=run.learner(name))),
+    "study": _study,
+    "draw_audit": _draw_audit,
+    "read_records": lambda run, name: Needs(
+        RecordsJob(**_reading(run, name, without=["decisions", "screeners", "per_record"]))
+    ),
+    "calibrate": _ranker,
+    "rank": _rank,
+    "export": lambda run, name: Needs(Job()),
+    "replay": lambda run, name: Needs(ReplayJob(positive_weight=run.config.screening.positive_weight)),
+    "evaluate": _evaluate,
+    "history": _ranker,
+    "draw_screening": lambda run, name: Needs(DrawJob(dpi=run.config.report.dpi, stages=run.screening_stages(name))),
+    "report": _report,
+}
