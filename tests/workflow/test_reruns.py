@@ -137,11 +137,11 @@ def test_a_pool_or_a_comment_trains_nothing(project):
     assert "1 unlabelled" in (project / "results/report.html").read_text()
 
 
-TOY_STUDY = """
+TOY_STUDY = {
+    "__init__": """
 from dataclasses import dataclass
-from corpuscope.audit.framework.study import Result, Study
+from corpuscope.audit.framework.study import Study
 from corpuscope.audit.framework.trial import Draw, Trial
-from corpuscope.core.report.parts import Answer, Part, Section
 
 @dataclass(frozen=True)
 class ToyFindings:
@@ -151,23 +151,43 @@ def every_other_row(corpus, trial, seed):
     train, test = corpus.splitter.nth(trial.fold)
     return Draw(1, train[::2], corpus.labels[train[::2]], test)
 
+STUDY = Study(
+    findings=ToyFindings, tables=("toy",), reads=("scores",),
+    trials=lambda grid: [Trial("halved", "all", fold) for fold in grid.folds], series={"halved": every_other_row},
+)
+""",
+    "analysis": """
+from corpuscope.audit.framework.study import Result
+from corpuscope.audit.studies.toy import ToyFindings
+
 def analyse(evidence):
     halved = evidence.table("overall").query("study == 'halved'")
     return Result(ToyFindings(halved.train_rows.sum()), {"toy": halved})
+""",
+    "figures": """
+from corpuscope.audit.figures.curves import series_figures
 
 def draw(found, evidence):
-    from corpuscope.audit.figures.curves import series_figures
     return series_figures(evidence, "halved", ("toy", "toy_by_class"), "with half the rows", "A toy figure.")
+""",
+    "words": """
+from corpuscope.core.report.parts import Answer, Part, Section
 
 def report(found, page):
     answer = Answer("A toy question?", f"{found.toy_rows} toy rows.", "", "toy")
     section = Section("toy", "Toy", page.table("toy", "A toy table.") + page.figures("toy"))
     return Part(answers=[answer], sections=[section], methods="A toy method.")
+""",
+}
+TOY_MODEL = """
+import numpy as np
+from corpuscope.models.base import Fit
 
-STUDY = Study(
-    findings=ToyFindings, analyse=analyse, figures=draw, report=report, tables=("toy",), reads=("scores",),
-    trials=lambda grid: [Trial("halved", "all", fold) for fold in grid.folds], series={"halved": every_other_row},
-)
+def fit(rows, training, settings, random):
+    return Fit({"shares": np.bincount(training.labels, minlength=training.classes) / len(training.rows)})
+
+def predict(parameters, rows, which):
+    return np.tile(parameters["shares"], (len(which), 1))
 """
 TOY_RANKER = """
 import numpy as np
@@ -183,20 +203,24 @@ class ByLength:
 """
 
 
-def test_a_study_and_a_ranker_are_each_one_file_and_one_registration(project):
+def test_a_study_a_model_and_a_ranker_are_each_their_own_files_and_one_line(project):
     package = project / "code/src/corpuscope"
-    for folder, code, registration in (
-        ("audit/studies", TOY_STUDY, '"toy": "optional",'),
-        ("screening/ranking/rankers", TOY_RANKER, '"toy": Registration("toy.ByLength"),'),
+    (package / "audit/studies/toy").mkdir()
+    for folder, files, line in (
+        ("audit/studies", {f"toy/{name}": code for name, code in TOY_STUDY.items()}, '"toy": "optional",'),
+        ("models", {"toy": TOY_MODEL}, '"toy": ModelEntry("a toy that guesses", (200, 1), (1, 0)),'),
+        ("screening/ranking/rankers", {"toy": TOY_RANKER}, '"toy": RankerEntry("toy.ByLength"),'),
     ):
-        (package / folder / "toy.py").write_text(code)
+        for name, code in files.items():
+            (package / folder / f"{name}.py").write_text(code)
         registry = package / folder / "__init__.py"
-        registry.write_text(registry.read_text().replace("\n}\n", f"\n{registration}}}\n"))
-    toys = {"studies": ["split", "toy"], "collections": ["synthetic_trials"], "screening": {"ranker": "toy"}}
+        registry.write_text(registry.read_text().replace("\n}\n", f"\n{line}}}\n"))
+    toys = {"studies": ["split", "toy", "compare"], "compare": ["toy"]}
+    toys |= {"collections": ["synthetic_trials"], "screening": {"ranker": "toy"}}
     write_config(project, **ONLY_A | toys)
-    assert run(project)["a/fits"] == 2
+    assert run(project)["a/fits"] == 2 + 2
     page, summary = ((project / "results" / file).read_text() for file in ("report.html", "summary.json"))
-    for words in ("A toy question?", "A toy table.", "A toy figure.", "A toy method.", "a toy that likes long titles"):
+    for words in ("A toy question?", "A toy table.", "A toy figure.", "A toy method.", "a toy that guesses", "a toy that likes long titles"):
         assert words in page
     assert json.loads(summary)["datasets"]["a"]["toy_rows"] in (100, 101)
 

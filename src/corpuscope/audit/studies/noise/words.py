@@ -32,5 +32,5 @@ def report(found: NoiseFindings, page: AuditPage) -> Part:
         answers=[] if page.ran("split") else [Answer("What do label errors cost?", first, second, "noise")],
         sections=[Section("noise", TITLE, text(first, second) + figures)],
         methods=f"{page.about.kind.noise_method.format(levels)}, and tested on {page.curve_folds}.",
-        claims=_claims(*found.curves.values()) if page.data.published else [],
+        claims=_claims(*found.curves.values()) if "noise_random" in found.curves else [],
     )
