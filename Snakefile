@@ -1,5 +1,4 @@
 # corpuscope: audit labelled text, and screen literature. Settings are in config.yaml.
-
 from snakemake.utils import min_version
 
 min_version("9.27")
@@ -7,13 +6,14 @@ min_version("9.27")
 WRITTEN_KEYS = set(config)  # those that the user gives, before the defaults join them
 
 
-configfile: f"{workflow.basedir}/config.yaml"
+configfile: f"{workflow.current_basedir}/config.yaml"
 
 
 report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/execution.smk"
 include: "workflow/rules/resources.smk"
 include: "workflow/rules/inputs.smk"
 include: "workflow/rules/recipes.smk"
@@ -24,21 +24,11 @@ include: "workflow/rules/studies.smk"
 include: "workflow/rules/screen.smk"
 include: "workflow/rules/replay.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/single_files.smk"
+include: "workflow/rules/targets.smk"
 
 
 rule all:
-    default_target: True
+    default_target: IS_ALONE
     input:
         rules.report.output.manifest,
     localrule: True
-
-
-onstart:
-    prepare_executor()
-    prepare_output_folder()
-
-
-onsuccess:
-    remember_config(replace=True)
-    print(f"Report: {RUN.config.out / 'report.html'}")

@@ -2,7 +2,7 @@
 # Relative paths start at the folder you run in.
 
 # A config of your own that leaves out one of these two lists, and runs your data, runs none of the papers'.
-# Built in: bva, isc, statint ("common business purpose"), statint_<any other term>.
+# Built in: bva, isc, statint (the 2019 release that the paper used), statint_<a term of the 2021 release>.
 datasets: [bva, statint, isc]
 # Built in: bannach_brown, a stand-in for ORRCA.
 collections: [bannach_brown]
@@ -61,6 +61,8 @@ screening:
 report:
   title: corpuscope report
   dpi: 200
+  figure_titles: true # false leaves them out, for a manuscript
+  advice: keys # whether advice names this file's keys, or the command line's flags
 
 # Your own data. Define it here, then name it in `datasets` or `collections`.
 catalogue: {}

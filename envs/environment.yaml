@@ -14,7 +14,6 @@ dependencies:
       - httpx2==2.18.2
       - huggingface-hub==2.8.0
       - jinja2==3.1.6
-      - keras==3.16.0
       - llvmlite==0.50.0
       - matplotlib==3.11.2
       - numpy==2.4.6
@@ -30,9 +29,6 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - seaborn==0.13.2
-      - setuptools==81.0.0
-      - tensorflow==2.22.0
-      - tensorflow-hub==0.16.1
       - tokenizers==1.0.0
       - tqdm==4.70.2
       - xlsxwriter==3.3.7

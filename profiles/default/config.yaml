@@ -10,5 +10,3 @@ ignore-incomplete: true
 # The workflow locks its output folder itself, with a lock that dies with the process.
 nolock: true
 show-failed-logs: true
-# Nothing reads the metadata, and writing it for every job is slow on shared file systems.
-drop-metadata: true

@@ -10,22 +10,8 @@ local-cores: 2
 # more would sit idle. Embedding a large corpus gains from --cores 4.
 cores: 1
 
-# A fit takes seconds, so fits are submitted 40 at a time.
-groups:
-  fit: fits
-  replay: replays
-  # These are short, and follow one another.
-  read_corpus: reading
-  describe: reading
-  read_predictions: reading
-  read_vectors: reading
-  calibrate: ranking
-  rank: ranking
-  export: ranking
-  draw_audit: drawing
-  draw_screening: drawing
-  report: drawing
+# Short jobs are submitted together. The rules name their groups.
 group-components:
   fits: 40
   replays: 4
-  findings: 20 # every study is in this group
+  findings: 20

@@ -107,7 +107,7 @@ def test_the_published_schema_is_todays():
 
 
 def test_the_conda_environment_has_the_pinned_versions():
-    pins = yaml.safe_load((ROOT / "envs" / "environment.yaml").read_text())["dependencies"][-1]["pip"]
+    pins = yaml.safe_load((ROOT / "envs" / "tensorflow.yaml").read_text())["dependencies"][-1]["pip"]
     assert set(pins) <= {pin for file in ROOT.glob("envs/requirements*.txt") for pin in file.read_text().splitlines()}
 
 

@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, as_csv, example_rows, job_times, jobs_since, results_of, write_config
+from support import ROOT, as_csv, cells, example_rows, job_times, jobs_since, results_of, write_config
 
 ROWS = example_rows()[:200]
 TRIALS = example_rows("synthetic_trials.csv")
@@ -25,15 +25,19 @@ SETTINGS = {
     },
 }
 ONLY_A = SETTINGS | {"datasets": ["a"]}
-AFTER_FITS = {"a/score": 1, "a/split": 1, "a/learning": 1, "a/classes": 1, "a/draw": 1, "report": 1}
+AFTER_FITS = {"a/score": 1, "a/split": 1, "a/learning": 1, "a/classes": 1, "a/changes": 1, "a/draw": 1, "report": 1}
 AFTER_EDIT = AFTER_FITS | {"a/agreement": 1, "a/read_corpus": 1, "a/describe": 1, "a/embed": 1, "a/fits": 2}
+
+
+def snakemake(project, *arguments, cores=2):
+    command = [sys.executable, "-m", "snakemake", "--snakefile", "code/Snakefile", "--configfile", "config.yaml"]
+    return subprocess.run([*command, "--cores", str(cores), *arguments], cwd=project, capture_output=True, text=True)
 
 
 def run(project, *arguments, cores=2):
     """Plain Snakemake. Returns the jobs that ran."""
     before = job_times(project / "results")
-    command = [sys.executable, "-m", "snakemake", "--snakefile", "code/Snakefile", "--configfile", "config.yaml"]
-    result = subprocess.run([*command, "--cores", str(cores), *arguments], cwd=project, capture_output=True, text=True)
+    result = snakemake(project, *arguments, cores=cores)
     assert result.returncode == 0, result.stderr[-3000:]
     return jobs_since(project / "results", before)
 
@@ -91,6 +95,7 @@ def test_a_corrected_label_with_an_older_time_refits_without_embedding(project, 
     assert (for_one_file["a/score"], for_one_file["report"]) == (1, 0)
     assert for_one_file.pop("a/publish") == 1
     assert (for_one_file + run(project), newly_embedded(project)) == (AFTER_EDIT, 0)
+    assert "In the data: 1 label changed." in (project / "results/report.html").read_text()
     assert tables(results_of(project / "results"), "a") != tables(results_of(finished / "results"), "a")
     assert results_of(project / "results") == fresh_results(project)
 
@@ -118,6 +123,7 @@ def test_figure_and_report_changes_train_nothing(project, finished):
     assert run(project) == {"report": 1}
     assert "/* edited */" in (project / "results/report.html").read_text()
     (project / "results/a/figures/fig3_split.pdf").unlink()
+    assert "rule report:" in snakemake(project, "--dry-run").stdout
     assert run(project) == {"report": 1}
     assert (project / "results/a/figures/fig3_split.pdf").exists()
     with (project / "code/src/corpuscope/core/figures/style.py").open("a") as file:
@@ -220,7 +226,14 @@ def test_a_study_a_model_and_a_ranker_are_each_their_own_files_and_one_line(proj
     write_config(project, **ONLY_A | toys)
     assert run(project)["a/fits"] == 2 + 2
     page, summary = ((project / "results" / file).read_text() for file in ("report.html", "summary.json"))
-    for words in ("A toy question?", "A toy table.", "A toy figure.", "A toy method.", "a toy that guesses", "a toy that likes long titles"):
+    for words in (
+        "A toy question?",
+        "A toy table.",
+        "A toy figure.",
+        "A toy method.",
+        "a toy that guesses",
+        "a toy that likes long titles",
+    ):
         assert words in page
     assert json.loads(summary)["datasets"]["a"]["toy_rows"] in (100, 101)
 
@@ -262,3 +275,36 @@ def test_cores_and_row_order_change_no_number(project):
     on_eight = tables(fresh_results(project, cores=8), "a")
     (project / "a.csv").write_text(as_csv(sorted(ROWS, key=lambda row: row["text"])))
     assert tables(fresh_results(project, cores=1), "a") == on_eight
+
+
+def test_a_bad_data_set_does_not_hold_back_the_others(project):
+    (project / "a.csv").write_text(as_csv(ROWS[:180]))
+    (project / "b.csv").unlink()
+    report = (project / "results/report.html").read_bytes()
+    result = snakemake(project, "--keep-going")
+    assert result.returncode == 1 and "'b' failed" in result.stderr
+    assert sum(int(rows) for (rows,) in cells(project / "results/a/labels.csv", "rows")) == 180
+    assert (project / "results/report.html").read_bytes() == report
+
+
+def test_after_a_plain_copy_touch_keeps_the_results(finished, tmp_path):
+    project = shutil.copytree(finished, tmp_path / "copy", copy_function=shutil.copy)
+    run(project, "--touch")
+    assert not run(project)
+
+
+def test_snakemakes_own_report_has_captions_and_run_times(project):
+    result = snakemake(project, "--report", "snakemake.html")
+    assert result.returncode == 0 and "metadata" not in result.stderr, result.stderr
+    assert "Each dot is one training run" in (project / "snakemake.html").read_text()
+    measured = next(project.glob("results/logs/a/fits/*/*/*.tsv")).read_text().split()
+    assert float(measured[measured.index("max_rss") + len(measured) // 2]) > 20
+
+
+def test_new_predictions_of_ones_own_train_nothing(project):
+    entry = {"files": "a.csv", "predictions": "mine.csv"}
+    write_config(project, **ONLY_A | {"studies": ["compare"], "compare": [], "catalogue": {"datasets": {"a": entry}}})
+    for label in ("Facts", "Order"):
+        (project / "mine.csv").write_text(as_csv([{"id": row["id"], "predicted": label} for row in ROWS]))
+        ran = run(project)
+    assert (ran["a/compare"], ran["a/fits"]) == (1, 0)

@@ -16,7 +16,7 @@ rule embed:
         encoder=one_of(RUN.encoders),
     priority: 1
     conda:
-        ENVIRONMENT
+        environment(any(RUN.encoder(key).backend == "hub" for key in RUN.encoders))
     threads: 4
     resources:
         mem_mb=by_wildcards(lambda wildcards: memory(700 if wildcards.encoder in ("minilm", "lexical") else 3500, 120)),
@@ -25,16 +25,17 @@ rule embed:
         launch=LAUNCH,
         encoder=encoder_name,
         cache=CACHE,
+        checks=UNMADE_CHECKS,
     shell:
         "{params.launch} embed.py --log {log:q} --name={wildcards.name:q} --encoder {params.encoder:q}"
         " --model {input.model:q} --texts {input.texts:q} --cache {params.cache:q} --threads {threads}"
-        " --vectors {output.vectors:q}"
+        " --checks {params.checks:q} --vectors {output.vectors:q}"
 
 
 rule read_vectors:
     """Take the user's own embeddings in place of an encoder's."""
     input:
-        files=user_files("vectors"),
+        files=user_files("read_vectors"),
         recipe=recipe("read_vectors"),
         texts=texts_to_embed,
         corpus=WORK / "{name}/corpus.parquet",
@@ -45,6 +46,8 @@ rule read_vectors:
     wildcard_constraints:
         part="vectors|pool_vectors",
     priority: 1
+    group:
+        "reading"
     conda:
         ENVIRONMENT
     threads: 1

@@ -7,10 +7,6 @@ def of_name(files: Callable[[str], list[Path]]) -> Files:
     return lambda wildcards: files(wildcards.name)
 
 
-def of_all(files: Callable[[str], list[Path]]) -> list[Path]:
-    return [file for name in RUN.items for file in files(name)]
-
-
 def recipe(stage: str) -> Callable[[Wildcards], Path]:
     """`stage` may hold wildcards."""
 
@@ -19,22 +15,22 @@ def recipe(stage: str) -> Callable[[Wildcards], Path]:
         with plain_errors():
             file = WORK / recipes.recipe_file(RUN, name, named)
         # Snakemake would not make a missing input for a result that exists, and so would miss the change.
-        if workflow.is_main_process and workflow.dag is not None and not file.exists():
-            internal(workflow.dag, "forcefiles").forcefiles.add(str(file))
+        if not file.exists():
+            force(file)
         return file
 
     return file_of
 
 
-def user_files(*keys: str) -> Callable[[Wildcards], list[str]]:
-    """Their times do not count, since the recipe holds their checksums.
-
-    The script takes the paths from its recipe too, so one that Snakemake or Slurm would misread is left out here.
+def user_files(stage: str) -> Callable[[Wildcards], list[str]]:
+    """A file that another rule makes is an ordinary input. The time of any other does not count, since the recipe holds
+    its checksum. The script takes the paths from its recipe, so one that Snakemake would misread is left out here.
     """
 
     def listed(wildcards: Wildcards) -> list[str]:
-        files = files_of(RUN.items[wildcards.name].entry)
-        return [ancient(str(file)) for key in keys for file in files[key] if is_plain_path(file)]
+        files = recipes.needs(RUN, wildcards.name, stage)[1].job.paths
+        named = [file for file in files if as_made(file) or is_plain_path(file) and file.exists()]
+        return [as_made(file) or ancient(str(file)) for file in named]
 
     return listed
 
@@ -92,17 +88,19 @@ def findings_read_by(study: str) -> Files:
     return of_name(lambda name: [WORK / name / "findings" / f"{key}.json" for key in RUN.studies_before(name, study)])
 
 
-def tables(name: str) -> list[Path]:
-    return [WORK / name / "tables" / f"{table}.parquet" for table in RUN.tables(name)]
+def stored(*kinds: str) -> Files:
+    return of_name(lambda name: [WORK / file for kind in kinds for file in RUN.stored(name)[kind]])
 
 
-def findings(name: str) -> list[Path]:
-    return [WORK / name / "findings" / f"{key}.json" for key in RUN.findings(name)]
+def everything_stored(wildcards: Wildcards) -> list[Path]:
+    if folder.lacks_published(RUN.config.out):
+        force(WORK / WHOLE_RUN / folder.MANIFEST)
+    return [WORK / file for name in RUN.items for files in RUN.stored(name).values() for file in files]
 
 
-def other_files(name: str) -> list[Path]:
-    return [WORK / name / "files" / file for file in RUN.files(name)]
+TEAM_SHEET = r"ranked_for_[^/]+\.xlsx|conflicts\.xlsx"
 
 
-def sheets(name: str) -> list[Path]:
-    return [WORK / name / "sheets" / file for file in RUN.sheets(name).values()]
+def source_of_target(wildcards: Wildcards) -> Path:
+    usual = "figures.json" if wildcards.file.startswith("figures/") else "sheets/team"
+    return WORK / RUN.sources(wildcards.name).get(wildcards.file, Path(wildcards.name, usual))

@@ -11,6 +11,8 @@ rule replay:
     log:
         LOGS / "{name}/replay.{ranker}.{fields}.log",
     priority: 1
+    group:
+        "replays"
     conda:
         ENVIRONMENT
     threads: 1

@@ -6,8 +6,8 @@ rule draw_audit:
     input:
         recipe=recipe("draw_audit"),
         corpus=WORK / "{name}/corpus.parquet",
-        tables=of_name(tables),
-        findings=of_name(findings),
+        tables=stored("tables"),
+        findings=stored("findings"),
     output:
         folder=report(
             directory(WORK / "{name}/figures"),
@@ -21,6 +21,8 @@ rule draw_audit:
         LOGS / "{name}/draw.log",
     wildcard_constraints:
         name=one_of(RUN.datasets),
+    group:
+        "drawing"
     conda:
         ENVIRONMENT
     threads: 1
@@ -40,8 +42,8 @@ rule draw_screening:
     input:
         recipe=recipe("draw_screening"),
         ranking=WORK / "{name}/ranking.parquet",
-        tables=of_name(tables),
-        findings=of_name(findings),
+        tables=stored("tables"),
+        findings=stored("findings"),
     output:
         folder=report(
             directory(WORK / "{name}/figures"),
@@ -55,6 +57,8 @@ rule draw_screening:
         LOGS / "{name}/draw.log",
     wildcard_constraints:
         name=one_of(RUN.collections),
+    group:
+        "drawing"
     conda:
         ENVIRONMENT
     threads: 1
@@ -73,14 +77,7 @@ rule report:
     """Write the report and its summary, and publish them with every table, figure and sheet."""
     input:
         recipe=recipe("report"),
-        rows=[WORK / name / "corpus.parquet" for name in RUN.datasets],
-        facts=[WORK / name / "facts.json" for name in RUN.datasets],
-        vectors=of_all(vectors),
-        findings=of_all(findings),
-        tables=of_all(tables) + [WORK / name / "tables/ranked.parquet" for name in RUN.collections],
-        sheets=of_all(sheets) + [WORK / name / "sheets/team" for name in RUN.collections],
-        files=of_all(other_files),
-        figures=[WORK / name / "figures.json" for name in RUN.items],
+        stored=everything_stored,
     output:
         html=report(WORK / WHOLE_RUN / "report.html", caption="../report/workflow.rst", category="Report"),
         copies=report(
@@ -93,6 +90,8 @@ rule report:
         manifest=WORK / WHOLE_RUN / folder.MANIFEST,
     log:
         LOGS / "report.log",
+    group:
+        "drawing"
     conda:
         ENVIRONMENT
     threads: 1
@@ -103,7 +102,5 @@ rule report:
         launch=LAUNCH,
         out=lambda wildcards, output: Path(output.manifest).parents[2],
     shell:
-        "{params.launch} report.py --log {log:q} --recipe {input.recipe:q} --rows {input.rows:q}"
-        " --facts {input.facts:q} --vectors {input.vectors:q} --findings {input.findings:q}"
-        " --tables {input.tables:q} --sheets {input.sheets:q} --figures {input.figures:q} --out {params.out:q}"
-        " --files {input.files:q} --html {output.html:q} --copies {output.copies:q} --manifest {output.manifest:q}"
+        "{params.launch} report.py --log {log:q} --recipe {input.recipe:q} --out {params.out:q}"
+        " --html {output.html:q} --copies {output.copies:q} --manifest {output.manifest:q}"

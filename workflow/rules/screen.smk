@@ -4,7 +4,7 @@
 rule read_records:
     """Read the history and the candidates, and find the duplicates."""
     input:
-        files=user_files("history", "included", "excluded", "background", "candidates", "merges"),
+        files=user_files("read_records"),
         recipe=recipe("read_records"),
         fetched=fetched,
     output:
@@ -44,6 +44,8 @@ rule calibrate:
     log:
         LOGS / "{name}/calibrate.log",
     priority: 1
+    group:
+        "ranking"
     conda:
         ENVIRONMENT
     threads: 1
@@ -60,7 +62,7 @@ rule calibrate:
 rule rank:
     """Make the ledger of decisions, rank the candidates, place the cut-offs and run the stopping test."""
     input:
-        decisions=user_files("decisions"),
+        files=user_files("rank"),
         recipe=recipe("rank"),
         records=WORK / "{name}/records.parquet",
         vectors=main_vectors,
@@ -76,6 +78,8 @@ rule rank:
     log:
         LOGS / "{name}/rank.log",
     priority: 1
+    group:
+        "ranking"
     conda:
         ENVIRONMENT
     threads: 1
@@ -109,6 +113,8 @@ rule export:
         overview=TABLES / "ranked.parquet",
     log:
         LOGS / "{name}/export.log",
+    group:
+        "ranking"
     conda:
         ENVIRONMENT
     threads: 1

@@ -21,17 +21,19 @@ for key, study in {key: studies.load(key) for key in studies.STUDIES}.items():
             earlier_findings=findings_read_by(key),
         output:
             findings=FINDINGS / f"{key}.json",
-            tables=[TABLES / f"{table}.parquet" for table in study.tables],
+            tables=[TABLES / f"{table}.parquet" for table in study.tables + study.kept],
             sheets=[SHEETS / file for file in study.sheets.values()],
             files=[WORK / "{name}/files" / file for file in study.files],
         log:
             LOGS / "{name}" / f"{key}.log",
+        benchmark:
+            LOGS / "{name}" / f"{key}.tsv"
         wildcard_constraints:
             name=one_of(RUN.datasets),
         group:
             "findings"
         conda:
-            ENVIRONMENT
+            TRAINING_ENVIRONMENT if study.trains else ENVIRONMENT
         threads: 1
         resources:
             mem_mb=memory(*study.memory_mb),

@@ -4,7 +4,7 @@
 rule read_corpus:
     """Read the labelled text, apply corrections and assign the folds."""
     input:
-        files=user_files("files", "test", "corrections", "folds_from"),
+        files=user_files("read_corpus"),
         recipe=recipe("read_corpus"),
         fetched=fetched,
     output:
@@ -12,6 +12,8 @@ rule read_corpus:
     log:
         LOGS / "{name}/read_corpus.log",
     priority: 1
+    group:
+        "reading"
     conda:
         ENVIRONMENT
     threads: 1
@@ -21,15 +23,16 @@ rule read_corpus:
     params:
         launch=LAUNCH,
         downloads=DOWNLOADS,
+        checks=lambda wildcards: UNMADE_CHECKS if wildcards.name in RUN.config.catalogue.datasets else [],
     shell:
         "{params.launch} read_corpus.py --log {log:q} --name={wildcards.name:q} --recipe {input.recipe:q}"
-        " --fetched {input.fetched:q} --downloads {params.downloads:q} --corpus {output.corpus:q}"
+        " --fetched {input.fetched:q} --downloads {params.downloads:q} --checks {params.checks:q} --corpus {output.corpus:q}"
 
 
 rule describe:
     """Give an account of the data as read, and set the pool aside."""
     input:
-        files=user_files("files", "test", "pool", "corrections"),
+        files=user_files("describe"),
         recipe=recipe("describe"),
         fetched=fetched,
         corpus=WORK / "{name}/corpus.parquet",
@@ -44,6 +47,8 @@ rule describe:
         LOGS / "{name}/describe.log",
     wildcard_constraints:
         name=one_of(RUN.datasets),
+    group:
+        "reading"
     conda:
         ENVIRONMENT
     threads: 1
@@ -63,13 +68,15 @@ rule describe:
 rule read_predictions:
     """Match the held-out predictions of the user's own model to the rows."""
     input:
-        files=user_files("predictions"),
+        files=user_files("read_predictions"),
         recipe=recipe("read_predictions"),
         corpus=WORK / "{name}/corpus.parquet",
     output:
         predictions=WORK / "{name}/predictions.parquet",
     log:
         LOGS / "{name}/read_predictions.log",
+    group:
+        "reading"
     conda:
         ENVIRONMENT
     threads: 1
@@ -93,13 +100,17 @@ rule fit:
         predictions=WORK / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.parquet",
     log:
         LOGS / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.log",
+    benchmark:
+        LOGS / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.tsv"
     wildcard_constraints:
         model=r"\w+",
         series=r"\w+",
         fold="[0-9]+",
         repeat="[0-9]+",
+    group:
+        "fits"
     conda:
-        ENVIRONMENT
+        TRAINING_ENVIRONMENT
     threads: 1
     resources:
         mem_mb=by_wildcards(lambda wildcards: memory(*RUN.cost_of_fit(wildcards.model).memory_mb)),

@@ -17,4 +17,4 @@ def main(
         if study.draws
         for drawing in study.run("figures.draw", evidence.found(study.findings), evidence)
     )
-    save_all(drawings, folder, manifest, name=name, notice=evidence.about.notice, dpi=recipe.dpi)
+    save_all(drawings, folder, manifest, recipe, name=name, notice=evidence.about.notice)

@@ -29,4 +29,4 @@ def main(
         if "history" in table:
             yield from screening.history_figure(table["history"])
 
-    save_all(drawings(), folder, manifest, name=name, notice=ranked.collection.notice, dpi=recipe.dpi)
+    save_all(drawings(), folder, manifest, recipe, name=name, notice=ranked.collection.notice)

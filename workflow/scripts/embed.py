@@ -11,8 +11,12 @@ from corpuscope.models.encoders.embed import embed
 from corpuscope.models.encoders.facts import EncoderFacts
 
 
-def main(name: str, encoder: str, model: Path, texts: Path, cache: Path, threads: int, vectors: Path) -> None:
+def main(
+    name: str, encoder: str, model: Path, texts: Path, cache: Path, threads: int, checks: list[str], vectors: Path
+) -> None:
     written, resolved = store.read_table(texts, ["text"])[0]["text"].to_pylist(), resolve(encoder)
+    if "language" in checks:
+        language.refuse_foreign(name, written, encoder)
     warnings = language.warnings(written, resolved)
     for warning in warnings:
         print(f"warning: {name}: {warning}", file=sys.stderr)

@@ -6,14 +6,17 @@ import importlib.util
 import os
 import resource
 import sys
+import time
 import traceback
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, TextIO, get_args, get_origin
 
 # One thread each, so that jobs neither oversubscribe the cores nor round differently with their number.
 SINGLE_THREADED = ("OMP", "OPENBLAS", "MKL", "RAYON", "TF_NUM_INTRAOP", "TF_NUM_INTEROP")
+BENCHMARKED = ("fit.py", "study.py")
 MESSAGES = ("warning: ", "error: ", "progress: ")
 
 
@@ -100,6 +103,7 @@ def run_job(arguments: list[str], terminal_descriptor: int) -> int:
         os.dup2(log, 1)
         os.dup2(log, 2)
     sys.stderr = Stderr(sys.stderr, terminal)
+    start = time.monotonic()
     if problem := run(script, words, Path(log_file)):
         print(f"error: {problem}", file=sys.stderr)
     usage = resource.getrusage(resource.RUSAGE_SELF)
@@ -107,4 +111,8 @@ def run_job(arguments: list[str], terminal_descriptor: int) -> int:
     print(f"Used {usage.ru_utime + usage.ru_stime:.1f} CPU s and {peak_mb:.0f} MB.", file=sys.stderr)
     with suppress(OSError):
         sys.stdout.flush()
+        if script in BENCHMARKED and not problem:  # Snakemake replaces it, unless the job was forked
+            seconds, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
+            measured = f"{seconds:.2f}\t{timedelta(seconds=int(seconds))}\t{peak_mb:.2f}\t{cpu:.2f}\n"
+            Path(log_file).with_suffix(".tsv").write_text("s\th:m:s\tmax_rss\tcpu_time\n" + measured)
     return int(problem is not None)

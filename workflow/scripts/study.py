@@ -46,7 +46,7 @@ def main(
         fits=read_predictions(recipe.fits, fits),
     )
     result = part.run("analysis.analyse", evidence)
-    for name, file in zip(part.tables, tables, strict=True):
+    for name, file in zip(part.tables + part.kept, tables, strict=True):
         store.write_result(file, result.tables[name])
     for key, file in zip(part.sheets, sheets, strict=True):
         write_bytes(file, result.sheets[key])

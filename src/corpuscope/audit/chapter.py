@@ -14,20 +14,14 @@ from corpuscope.core.report.blocks import table
 from corpuscope.core.report.chapter import (
     Chapter,
     beside_the_paper,
-    checksum_headlines,
     joined_answers,
     joined_sections,
 )
 from corpuscope.core.report.methods import LABELLERS
-from corpuscope.core.report.parts import SPLIT, Block, Part, Section
+from corpuscope.core.report.parts import Block, Part, Section
 from corpuscope.core.report.words import count, percent
 from corpuscope.models import MODELS
 from corpuscope.models.encoders.facts import EncoderFacts
-
-SPLITS_DIFFER = (
-    "The splits of the two runs differ, so their scores come from different tests. To compare like with like, keep a "
-    "copy of a run's folds.csv and pass it to the next with --folds-from."
-)
 
 
 @dataclass(frozen=True)
@@ -56,8 +50,7 @@ def audit_chapter(page: AuditPage) -> Chapter:
     data, claims = page.data, [claim for part in parts for claim in part.claims]
     sections = [section for part in parts for section in part.sections]
     sections += [beside_the_paper(claims if data.published else []), Section("data", "The data as read", _data(page))]
-    headlines = {"Labelled rows": f"{data.rows:,}", "Documents": f"{data.documents:,}"}
-    headlines |= {"Corrections applied": f"{data.corrected:,}", "Encoder": page.encoder.title}
+    headlines = {"Corrections applied": f"{data.corrected:,}", "Encoder": page.encoder.title}
     headlines |= {what: value for part in parts for what, value in part.headlines.items()}
     trained = [Trained({}, {}, None)] if page.evidence.has("overall") else []
     return Chapter(
@@ -69,11 +62,11 @@ def audit_chapter(page: AuditPage) -> Chapter:
         sections=joined_sections(sections),
         claims=claims,
         methods=" ".join(filter(None, [*_method(page), *(part.methods for part in parts)])),
-        headlines=headlines | checksum_headlines(data.inputs),
+        headlines=headlines,
         inputs=data.inputs,
         findings=[data, AuditFacts("audit", page.encoder), *trained, *findings],
         lead=[block for part in parts for block in part.lead],
-        cautions={} if page.about.split == "earlier folds" else {SPLIT: SPLITS_DIFFER},
+        changes=[sentence for part in parts for sentence in part.changes],
     )
 
 

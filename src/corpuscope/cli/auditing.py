@@ -4,14 +4,13 @@ from argparse import Namespace
 from typing import Any
 
 from corpuscope.audit.config import DatasetEntry
-from corpuscope.audit.data.implied import implied_setting
+from corpuscope.audit.data.implied import implied_setting, key_and_value
 from corpuscope.audit.data.labels.label_count import SeveralLabelsFound
 from corpuscope.audit.data.prepare import prepare
 from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.data.read.own_model import read_own_predictions
 from corpuscope.cli.commands import checked_run, chosen_encoder, given, name_from, start
 from corpuscope.cli.inspection import dataset_facts, dataset_lines, printable
-from corpuscope.plan.unmade import key_and_value
 
 QUICK = {"size": {"points": 6}, "split": {"seeds": 1}, "noise": {"levels": [0, 0.3]}, "report": {"dpi": 110}}
 

@@ -14,7 +14,7 @@ from corpuscope.core.locations import EXAMPLE, WORKFLOW
 from corpuscope.core.output import folder
 from corpuscope.core.storage.files import write_text
 from corpuscope.models.encoders.language import is_foreign
-from corpuscope.plan.checks import check
+from corpuscope.plan.checks import check, check_inputs
 from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
 from corpuscope.plan.page_logs import copy_logs
@@ -108,12 +108,14 @@ def checked_run(settings: dict[str, Any]) -> Run:
         copy_logs(config)
         planned = Run(config)
         check(planned)
+        check_inputs(planned)
     return planned
 
 
 def start(planned: Run, settings: dict[str, Any], cores: int | None) -> None:
     """The folder's config.yaml describes its results, so the new one waits in `_work/` until there are new results."""
-    out = planned.config.out
+    out, report = planned.config.out, planned.config.report.model_copy(update={"advice": "flags"})
+    planned = Run(planned.config.model_copy(update={"report": report}))
     with claimed(out, umask_for(planned.config)):
         folder.mark_as_used(out)
         waiting = out / folder.WORK / "config.yaml"

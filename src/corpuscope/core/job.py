@@ -23,7 +23,7 @@ class Job(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    files: list[tuple[Location, str]] = []  # the user's, each with its checksum
+    files: list[tuple[Location, str]] = []  # the user's, each with its checksum unless a rule has yet to make it
 
     @classmethod
     def read(cls, recipe: Path) -> Self:
@@ -36,10 +36,14 @@ class Job(BaseModel):
 
     def confirmed_files(self) -> list[InputFile]:
         """Call this after reading. The report states the checksums, so what was read must be what was hashed."""
-        for path, checksum in self.files:
-            if sha256(path) != checksum:
+        confirmed = []
+        for path, expected in self.files:
+            if not path.exists():
+                raise InputError(f"{path}: no such file. Check the path.")
+            confirmed.append(InputFile(path.name, sha256(path)))
+            if expected not in ("", confirmed[-1].sha256):
                 raise InputError(f"{path.name} changed while the run was starting. Run the same command again.")
-        return [InputFile(path.name, checksum) for path, checksum in self.files]
+        return confirmed
 
 
 class FetchJob(Job):
@@ -48,4 +52,5 @@ class FetchJob(Job):
 
 class DrawJob(Job):
     dpi: int
+    titles: bool
     stages: list[str]  # whose findings it draws

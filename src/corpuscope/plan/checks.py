@@ -12,8 +12,10 @@ from corpuscope.plan.run import Run
 
 def planned_files(run: Run) -> list[Path]:
     """What the run will publish, apart from the figures and the sheets, whose names are settled at its end."""
-    tables = [Path(name, f"{table}.csv") for name in run.items for table in run.tables(name)]
-    return [*TOP_FILES, *tables, *(Path(name, file) for name in run.items for file in run.files(name))]
+    return [
+        *TOP_FILES,
+        *(Path(n, file) for n in run.items for file, at in run.sources(n).items() if at.parts[1] != "sheets"),
+    ]
 
 
 def check(run: Run) -> None:
@@ -32,7 +34,7 @@ def check(run: Run) -> None:
     planned = planned_files(run)
     for item in run.items.values():
         for file in item.files:
-            _check_input(run, file, planned)
+            _refuse_to_overwrite(run, file, planned)
     refuse_foreign(config.out, planned, also=foreign_work_files(config.out, run.items))
 
 
@@ -45,11 +47,15 @@ def check_installed(run: Run) -> None:
         run.encoder(key).check_installed()
 
 
-def _check_input(run: Run, file: Path, planned: list[Path]) -> None:
-    if not file.exists():
-        raise InputError(f"{file}: no such file. Check the path.")
-    if not os.access(file, os.R_OK):
-        raise InputError(f"{file}: Permission denied. Make it readable.")
+def check_inputs(run: Run) -> None:
+    for file in (file for item in run.items.values() for file in item.files if not run.is_made(file)):
+        if not file.exists():
+            raise InputError(f"{file}: no such file. Check the path.")
+        if not os.access(file, os.R_OK):
+            raise InputError(f"{file}: Permission denied. Make it readable.")
+
+
+def _refuse_to_overwrite(run: Run, file: Path, planned: list[Path]) -> None:
     out = run.config.out
     if file in [out / path for path in planned] or any((out / name).is_relative_to(file) for name in run.items):
         raise InputError(f"{file}: the run would write over this input. Move it, or choose another output folder.")

@@ -1,5 +1,7 @@
 """The check of what screeners have entered, before any job starts."""
 
+from collections.abc import Collection
+
 from corpuscope.core.output.folder import WORK
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
@@ -10,10 +12,10 @@ from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
 
 
-def check_entries(run: Run) -> None:
+def check_entries(run: Run, names: Collection[str]) -> None:
     """Every bad cell among the decisions and merges is named now, rather than one in each attempt."""
-    for name, item in run.collections.items():
-        entry = item.entry
+    for name in (name for name in run.collections if name in names):
+        entry = run.collections[name].entry
         # A recipe is written after this check, so its files have passed. A long history is slow to read again.
         if not (run.config.out / WORK / recipe_file(run, name, "read_records")).exists():
             read_rulings(entry.merges)

@@ -36,7 +36,8 @@ def copy_logs(config: Config) -> None:
 
 def with_logs(item: Item[Entry], out: Path, kind: str) -> Item[Entry]:
     """A log that the config names as well counts once."""
-    if not (copies := logs_in(out / WORK / item.name, kind)):
+    written = [log for log in logs_in(out / item.name, kind) if whole_lines(log.read_bytes())]
+    if not (copies := [out / WORK / item.name / FOLDER / log.name for log in written]):
         return item
     logs = {log.resolve() for log in logs_in(out / item.name, kind)}
     others = [file for file in getattr(item.entry, kind) if file not in logs]

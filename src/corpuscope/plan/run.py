@@ -1,6 +1,7 @@
 """One run: its data sets and collections, and the work that each of them needs."""
 
 import os
+from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -31,8 +32,10 @@ _resolve = cache(resolve)  # a model folder is hashed whole
 
 
 class Run:
-    def __init__(self, config: Config) -> None:
-        self.config = config
+    def __init__(self, config: Config, is_made: Callable[[Path], object] = lambda file: False) -> None:
+        """`is_made` tells the inputs that a rule of a larger workflow makes."""
+        self.config, self.is_made = config, is_made
+        self.may_write = False  # to the cache; not in a dry run
         self.datasets = {
             name: with_logs(catalogue.dataset(config, name), config.out, "corrections") for name in config.datasets
         }
@@ -158,6 +161,28 @@ class Run:
     def files(self, name: str) -> list[str]:
         """What its studies publish besides tables, figures and sheets."""
         return [file for study in self.studies(name) for file in studies.load(study).files]
+
+    def stored(self, name: str) -> dict[str, list[Path]]:
+        """The fields of `Stored`, as paths from the work folder."""
+        is_audit, encoder = name in self.datasets, self.main_encoder(name)
+        kept = [table for study in self.studies(name) for table in studies.load(study).kept] if is_audit else ["ranked"]
+        files = {
+            "rows": ["corpus.parquet", "facts.json"] * is_audit,
+            "vectors": [f"vectors/{encoder}.parquet"] * bool(encoder),
+            "findings": [f"findings/{key}.json" for key in self.findings(name)],
+            "tables": [f"tables/{table}.parquet" for table in self.tables(name)],
+            "kept": [f"tables/{table}.parquet" for table in kept],
+            "sheets": [f"sheets/{file}" for file in [*self.sheets(name).values(), *["team"] * (not is_audit)]],
+            "figures": ["figures.json"],
+            "files": [f"files/{file}" for file in self.files(name)],
+        }
+        return {kind: [Path(name, file) for file in listed] for kind, listed in files.items()}
+
+    def sources(self, name: str) -> dict[str, Path]:
+        """By its path in the name's folder, what each published file is made from. Figures and team sheets vary."""
+        stored = self.stored(name)
+        whole = {Path(*file.parts[2:]).as_posix(): file for file in stored["sheets"] + stored["files"] if file.suffix}
+        return {f"{table}.csv": file for table, file in zip(self.tables(name), stored["tables"], strict=True)} | whole
 
     def name_encoders(self) -> None:
         """Resolve every encoder that a job will ask for."""

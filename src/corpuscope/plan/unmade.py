@@ -2,33 +2,31 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any
 
-import yaml
-
-from corpuscope.audit.data.read.declared import read_declared
-from corpuscope.core.errors import InputError
 from corpuscope.core.output.folder import WORK
 from corpuscope.core.output.seals import is_unedited
-from corpuscope.models.encoders import language
+from corpuscope.models.encoders.language import refuse_foreign
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
 from corpuscope.screening.records.exports import read_record_files
 
 
-def refuse_unmade_settings(run: Run, written: Collection[str], config_files: Iterable[Path]) -> None:
+def unmade_checks(written: Collection[str], config_files: Iterable[Path]) -> list[str]:
     """`written` are the keys that the user gave. A config that a run saved, and nobody edited, repeats that run."""
     # The command line's own waits in the work folder.
     if any(file.parent.name == WORK or is_unedited(file.parent, Path(file.name)) for file in config_files):
-        return
-    needs_encoder = "catalogue" in written and "encoder" not in written
-    for name, item in run.datasets.items():
+        return []
+    return ["settings", *["language"] * ("catalogue" in written and "encoder" not in written)]
+
+
+def refuse_unmade_settings(run: Run, names: Iterable[str], checks: Collection[str]) -> None:
+    """The jobs make the same checks, but only after other work has begun."""
+    for name in names if checks else ():
         # A recipe is written after this check, so its files have passed.
-        is_new = not (run.config.out / WORK / recipe_file(run, name, "describe")).exists()
-        if item.entry.files and name in run.config.catalogue.datasets and (is_new or needs_encoder):
-            _check_dataset(run, name, needs_encoder=needs_encoder and not item.entry.vectors)
-    for name in run.collections if needs_encoder else ():
-        _check_language(run, name, texts_to_embed(run, name))
+        if name in run.datasets and not (run.config.out / WORK / recipe_file(run, name, "describe")).exists():
+            _check_dataset(run, name, checks)
+        elif name in run.collections and "language" in checks:
+            refuse_foreign(name, texts_to_embed(run, name), run.config.encoder)
 
 
 def texts_to_embed(run: Run, collection: str) -> list[str]:
@@ -40,27 +38,14 @@ def texts_to_embed(run: Run, collection: str) -> list[str]:
     return [f"{record.title} {record.abstract}" for file in files for record in file.records]
 
 
-def key_and_value(key: str, value: Any) -> str:
-    return yaml.safe_dump({key: value}, allow_unicode=True, default_flow_style=True, width=1000).strip()[1:-1]
-
-
-def _check_dataset(run: Run, name: str, *, needs_encoder: bool) -> None:
-    from corpuscope.audit.data.implied import implied_setting  # pandas would slow every start of Snakemake
+def _check_dataset(run: Run, name: str, checks: Collection[str]) -> None:
+    # pandas would slow every start of Snakemake.
+    from corpuscope.audit.data.implied import refuse_implied
+    from corpuscope.audit.data.read.declared import read_declared
 
     entry = run.datasets[name].entry
-    dataset = read_declared(entry, keep_cells=True)[0]
-    if found := implied_setting(entry, dataset):
-        raise InputError(
-            f"{name}: {found.reason}. Add `{key_and_value(found.key, found.value)}` to the data set in the config, "
-            f"or else `{key_and_value(found.key, found.declined)}`."
-        )
-    if needs_encoder:
-        _check_language(run, name, [row.text for row in dataset.rows])
-
-
-def _check_language(run: Run, name: str, texts: list[str]) -> None:
-    if language.is_foreign(texts):
-        raise InputError(
-            f"{name}: the texts do not look English, and the config names no encoder. Add `encoder: multilingual`, "
-            f"or `encoder: {run.config.encoder}` to keep the English one."
-        )
+    if entry.files and name in run.config.catalogue.datasets:
+        dataset = read_declared(entry.model_copy(update={"corrections": []}), keep_cells=True)[0]
+        refuse_implied(name, entry, dataset)
+        if "language" in checks and not entry.vectors:
+            refuse_foreign(name, [row.text for row in dataset.rows], run.config.encoder)

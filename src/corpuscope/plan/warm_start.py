@@ -15,10 +15,10 @@ from corpuscope.core.locations import PACKAGE, WORKFLOW
 VARIABLE = "CORPUSCOPE_WARM"
 
 
-def start() -> None:
+def start() -> bool:
     """Only on Linux, since macOS's numerical libraries do not survive a fork. Set the variable to "" to go without."""
     if sys.platform != "linux" or VARIABLE in os.environ:
-        return
+        return bool(os.environ.get(VARIABLE))
     # With a full disk, or a temporary folder too deep for a socket, each job starts by itself.
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
         folder = tempfile.mkdtemp(prefix="corpuscope-")  # only its owner can enter it
@@ -30,3 +30,4 @@ def start() -> None:
         server = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
         atexit.register(server.communicate)
         os.environ[VARIABLE] = address
+    return VARIABLE in os.environ

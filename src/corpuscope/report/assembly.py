@@ -14,12 +14,14 @@ from corpuscope.core.output.editable import free_place
 from corpuscope.core.output.outputs import FORMAT_VERSION, SHEETS
 from corpuscope.core.output.publication import outdated_files, publish_files, remove_outdated
 from corpuscope.core.output.seals import is_unedited
+from corpuscope.core.report.advice import with_config_keys
 from corpuscope.core.report.blocks import Page
 from corpuscope.core.report.chapter import Chapter
 from corpuscope.core.report.methods import inputs_and_software
 from corpuscope.core.report.stored import Stored
 from corpuscope.core.storage import records, store, versions
 from corpuscope.core.storage.files import json_text, visible_files
+from corpuscope.core.storage.store import table_name
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.models.encoders.facts import EncoderFacts
 from corpuscope.report import changes, summary
@@ -39,26 +41,30 @@ class Edition:
     outdated: list[Path]
 
 
-def edition(
-    stored: Stored, config: ReportConfig, running: Sequence[str], out: Path, inputs: Collection[Path]
-) -> Edition:
-    """`running` lists a data set's studies, and is empty for a collection. `inputs` are the user's files."""
-    name, contents, sheet_names = stored.name, dict[Path, bytes](), dict[str, str]()
+def editions_of(job: ReportJob, out: Path, without: Collection[str] = ()) -> list[Edition]:
+    return [_edition(name, job, out) for name in job.stored if name not in without]
+
+
+def _edition(name: str, job: ReportJob, out: Path) -> Edition:
+    stored, config, running, inputs = job.stored[name], job.config, job.datasets.get(name, []), job.inputs
+    contents, sheet_names = dict[Path, bytes](), dict[str, str]()
     keys = {
         file: key for sheets in (SHEETS, *(studies.load(s).sheets for s in running)) for key, file in sheets.items()
     }
     for file in (file for path in stored.sheets for file in (visible_files(path) if path.is_dir() else [path])):
         place = free_place(out, Path(name, file.name), file.read_bytes(), inputs)
         sheet_names[keys.get(file.name, file.stem)], contents[place] = place.name, file.read_bytes()
-    page = Page(name, {file.stem: file for file in stored.tables}, stored.figure_folder, stored.captions, sheet_names)
+    table_files = {table_name(file): file for file in stored.tables + stored.kept}
+    page = Page(name, table_files, stored.figure_folder, stored.captions, sheet_names)
     silent = _silent_tables(page, running)
-    tables = [table for table in page.table_files if f"{table}_csv" not in sheet_names and table not in silent]
+    tables = [table for table in map(table_name, stored.tables) if table not in silent]
     for table in tables:
         contents[Path(name, f"{table}.csv")] = csv_text(store.read_frame(page.table_files[table])[0]).encode()
     contents |= {Path(name, file.name): file.read_bytes() for file in stored.files}
-    for figure in (f"{stem}.{kind}" for stem in page.captions for kind in ("png", "pdf")):
+    for figure in (f"{stem}.{kind}" for stem in page.captions for kind in ("png", "pdf", "svg")):
         contents[Path(name, "figures", figure)] = (page.figure_folder / figure).read_bytes()
     chapter = _audit(page, stored, config, running) if running else screening_chapter(page, stored, config)
+    chapter = chapter.reworded(with_config_keys) if config.report.advice == "keys" else chapter
     outdated = outdated_files(out, name, contents)
     staying = [path for path in outdated if not is_unedited(out, path) or (out / path).resolve() in inputs]
     notes = [f"{path.name} is from an earlier run, and stays because you edited or passed it." for path in staying]
@@ -71,10 +77,21 @@ def _silent_tables(page: Page, running: Sequence[str]) -> set[str]:
 
 
 def _audit(page: Page, stored: Stored, config: ReportConfig, running: Sequence[str]) -> Chapter:
-    evidence = Evidence(corpus_file=stored.rows[0], table_files=stored.tables, findings_files=stored.findings)
-    data, encoder = records.read_record(stored.facts[0], DataFacts), records.load(EncoderFacts, stored.about_vectors)
+    evidence = Evidence(
+        corpus_file=stored.rows[0], table_files=[*page.table_files.values()], findings_files=stored.findings
+    )
+    data, encoder = records.read_record(stored.rows[1], DataFacts), records.load(EncoderFacts, stored.about_vectors)
+    previous = changes.previous_table(page.table_files["snapshot"])
     return audit_chapter(
-        AuditPage(**vars(page), config=config, evidence=evidence, data=data, encoder=encoder, studies=running)
+        AuditPage(
+            **vars(page),
+            config=config,
+            evidence=evidence,
+            data=data,
+            encoder=encoder,
+            studies=running,
+            previous=previous,
+        )
     )
 
 
@@ -90,14 +107,28 @@ def publish_run(editions: Sequence[Edition], job: ReportJob, *, out: Path, memor
             [*chapter.findings, summary.Presented(chapter.notes, part.tables, *shown)]
         )
         chapters.append(chapter)
-    datasets, collections = ({name: entries[name] for name in names} for names in (job.datasets, job.collections))
+    datasets = {name: entries[name] for name in job.datasets}
+    collections = {name: entry for name, entry in entries.items() if name not in datasets}
     whole = summary.Summary(FORMAT_VERSION, summary.Provenance(used, job.settings), datasets, collections)
 
-    keep_displaced(out, {name: entry["kind"] for name, entry in entries.items()})
-    changed = changes.since_previous_run(memory, {chapter.name: chapter.headlines for chapter in chapters})
-    contents = {path: content for part in editions for path, content in part.contents.items()}
-    contents[Path("report.html")] = render(job.config.report.title, chapters, changed, earlier_runs(out)).encode()
-    contents[Path("summary.json")] = json_text(records.dump(whole)).encode()
+    changed = changes.since_previous_run(memory, chapters)
+    _keep_displaced(job, out)  # now, so that the page links to them
+    page_text = render(job.config.report.title, chapters, changed, earlier_runs(out))
+    top = {Path("report.html"): page_text.encode(), Path("summary.json"): json_text(records.dump(whole)).encode()}
+    return _publish(editions, job, out, top)
+
+
+def publish_without_report(editions: Sequence[Edition], job: ReportJob, out: Path) -> None:
+    _keep_displaced(job, out)
+    _publish(editions, job, out, {})
+
+
+def _keep_displaced(job: ReportJob, out: Path) -> None:
+    keep_displaced(out, {name: "audit" if name in job.datasets else "screening" for name in job.stored})
+
+
+def _publish(editions: Sequence[Edition], job: ReportJob, out: Path, top: dict[Path, bytes]) -> dict[Path, bytes]:
+    contents = {path: content for part in editions for path, content in part.contents.items()} | top
     sheets = {Path(part.page.name, file) for part in editions for file in part.page.sheet_names.values()}
     publish_files(out, contents, sheets)
     remove_outdated(out, [path for part in editions for path in part.outdated], job.inputs)

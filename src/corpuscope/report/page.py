@@ -1,5 +1,6 @@
 """Render the one self-contained page."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -8,11 +9,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from corpuscope.core.report.chapter import Chapter
 from corpuscope.core.report.methods import references
+from corpuscope.report.changes import Changes
 
 
-def render(
-    title: str, chapters: Sequence[Chapter], changes: Mapping[str, list[tuple[str, str, str]]], earlier: Sequence[Path]
-) -> str:
+def render(title: str, chapters: Sequence[Chapter], changes: Mapping[str, Changes], earlier: Sequence[Path]) -> str:
     environment = Environment(
         loader=PackageLoader("corpuscope.report"),
         autoescape=True,
@@ -20,6 +20,7 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["code_apart"] = re.compile(r"(`[^`]+`|(?<!\S)--[a-z][\w-]+)").split
     return environment.get_template("page.html").render(
         title=title,
         items=chapters,

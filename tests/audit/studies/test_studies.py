@@ -17,7 +17,8 @@ from corpuscope.audit.data.cautions import cautions
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.read.model import Dataset, Example
-from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION, Splitter, assign_folds
+from corpuscope.audit.data.splits.dealing import assign_folds
+from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION, Splitter
 from corpuscope.audit.framework.fitting import run_trial
 from corpuscope.audit.framework.scores import Prediction, score_tables
 from corpuscope.audit.framework.trial import Trial

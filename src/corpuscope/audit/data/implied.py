@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import yaml
+
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.read.model import Dataset
 from corpuscope.audit.data.read.sides import BY_FILE
 from corpuscope.audit.data.splits import grouping, split_signs
-from corpuscope.core.errors import listing, quoted
+from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.tables.table import cell_text
 
 
@@ -73,3 +75,15 @@ def implied_setting(entry: DatasetEntry, dataset: Dataset) -> ImpliedSetting | N
     if entry.document is None and not dataset.documents:
         grouping.refuse_hidden_documents(data.name, dataset.rows, data.unused)
     return None
+
+
+def key_and_value(key: str, value: Any) -> str:
+    return yaml.safe_dump({key: value}, allow_unicode=True, default_flow_style=True, width=1000).strip()[1:-1]
+
+
+def refuse_implied(name: str, entry: DatasetEntry, dataset: Dataset) -> None:
+    if found := implied_setting(entry, dataset):
+        raise InputError(
+            f"{name}: {found.reason}. Add `{key_and_value(found.key, found.value)}` to the data set in the config, "
+            f"or else `{key_and_value(found.key, found.declined)}`."
+        )

@@ -10,8 +10,8 @@ from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.splits import copies, own_split
+from corpuscope.audit.data.splits.dealing import assign_folds
 from corpuscope.audit.data.splits.order import in_reading_order, same_text_key
-from corpuscope.audit.data.splits.splitter import assign_folds
 from corpuscope.audit.data.votes import ties
 from corpuscope.core.errors import InputError, quoted
 from corpuscope.core.spelling import in_order
@@ -98,7 +98,11 @@ def corpus_table(
     folds = max(2, min(folds, ties.untied(table).group.nunique())) if fewer_folds else folds
     _refuse_unusable(name, dataset, ties.untied(table), folds)
     # Folds follow the original labels, so that scores before and after corrections share their split.
-    strata = None if dataset.documents else table.groupby("group").original.min().tolist()
+    strata = (
+        None
+        if dataset.documents
+        else table.original.mask(ties.is_tied(table), -1).groupby(table.group).first().tolist()
+    )
     table["fold"] = assign_folds(names, folds, seed, strata)[table.group]
     return table
 

@@ -13,6 +13,7 @@ from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.votes import ties
 from corpuscope.audit.framework.scores import Prediction
 from corpuscope.audit.framework.trial import Learner
+from corpuscope.audit.stats.trust import Tested
 from corpuscope.core.storage import records, store
 from corpuscope.core.storage.records import Record
 from corpuscope.models.classifier import Classifier
@@ -64,6 +65,14 @@ class Evidence:
         """Its numbers, with the vectors."""
         corpus = Corpus.load(self.corpus_file, self.vectors_files[0])
         return corpus if self.with_ties else corpus.without_ties()
+
+    def fits_of(self, learner: Learner) -> list[Prediction]:
+        """With the first seed, which every model has."""
+        name, seed = "" if learner == self.learners[0] else learner.name, min(fit.seed for fit in self.fits)
+        return [fit for fit in self.fits if fit.model == name and fit.seed == seed]
+
+    def tested_by(self, learner: Learner) -> Tested:
+        return Tested.by(self.fits_of(learner))
 
     def has(self, table: str) -> bool:
         return any(file.stem == table for file in self.table_files)

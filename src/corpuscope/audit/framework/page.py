@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import pandas as pd
+
 from corpuscope.audit.config import AuditConfig
 from corpuscope.audit.data.facts import CorpusFacts, DataFacts
 from corpuscope.audit.framework.evidence import Evidence
+from corpuscope.audit.framework.trial import Learner
 from corpuscope.audit.studies.learning import Learning, learning_of
 from corpuscope.core.report.blocks import Page
 from corpuscope.core.report.parts import CANNOT_TELL, Answer
@@ -20,6 +23,11 @@ class AuditPage(Page):
     data: DataFacts
     encoder: EncoderFacts
     studies: Sequence[str]
+    previous: pd.DataFrame | None = None  # the snapshot of the run before this one
+
+    @property
+    def spoken_of(self) -> str:
+        return Learner(self.config.model, "", "").shown
 
     @property
     def about(self) -> CorpusFacts:

@@ -44,6 +44,7 @@ class Study(Generic[Findings]):
     tables: tuple[str, ...] = ()
     sheets: Mapping[str, str] = field(default_factory=dict)
     files: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()  # tables that are not published
 
     # What `analyse` reads, besides the corpus. It can reach nothing else, so a rerun never misses a change.
     settings: str = ""  # its section of the config

@@ -29,6 +29,7 @@ STUDIES: dict[str, Literal["default", "optional", "needed", "always"]] = {
     "together": "always",
     "learning": "always",
     "classes": "always",
+    "changes": "always",
 }
 
 

@@ -36,7 +36,7 @@ def use_style(font: str = FONT) -> None:
     """`font` is for ASCII text. Any other is set in `FONT`, or in a font that has its letters."""
     # With parse_math off, a label such as `$5 to $10` stays text.
     rc = {"text.parse_math": False, "pdf.fonttype": 42, "grid.color": "#E6E6E6", "legend.frameon": False}
-    rc |= {"axes.spines.top": False, "axes.spines.right": False}
+    rc |= {"axes.spines.top": False, "axes.spines.right": False, "svg.hashsalt": "corpuscope"}
     sns.set_theme(context="paper", style="whitegrid", font=font, font_scale=1.05, rc=rc)
     warnings.filterwarnings("ignore", "Glyph .* missing")  # `save` says so once, and more plainly
     logging.getLogger("fontTools").setLevel(logging.ERROR)
@@ -76,9 +76,10 @@ def _use_fonts_that_fit(figure: Figure) -> None:
 
 
 def save(figure: Figure, stem: Path, heading: str, dpi: int) -> None:
-    figure.suptitle(heading, x=0.01, ha="left", fontsize="medium", color=INK)
+    if heading:
+        figure.suptitle(heading, x=0.01, ha="left", fontsize="medium", color=INK)
     _use_fonts_that_fit(figure)
-    for format, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
+    for format, metadata in (("png", {}), ("pdf", {"CreationDate": None}), ("svg", {"Date": None})):
         with atomic(stem.with_suffix(f".{format}")) as partial:
             figure.savefig(partial, format=format, dpi=dpi, metadata=metadata)
-        figure.set_layout_engine("none")  # the first layout serves both
+        figure.set_layout_engine("none")  # the first layout serves all

@@ -49,7 +49,8 @@ def _copy_aside(out: Path, also: Iterable[Path] = ()) -> Path:
     listed |= {Path(name, sheet) for name, facts in present.items() for sheet in facts["sheets"].values()}
     files, name = [path for path in listed if (out / path).is_file()], next(iter(present), "run")
     for folder in kept:
-        copies = [path for path in files if path.name != "config.yaml"]
+        # The summary stands for all that is unedited, some of which a run with --keep-going may have replaced since.
+        copies = [path for path in files if path.name == "summary.json" or not is_unedited(out, path)]
         if all(
             (out / folder / path).is_file() and sha256(out / folder / path) == sha256(out / path) for path in copies
         ):

@@ -29,13 +29,9 @@ def foreign_work_files(out: Path, names: Iterable[str]) -> list[Path]:
     return taken
 
 
-def forget_deleted(out: Path) -> None:
-    """If a published file is gone, drop the manifest, so that the results are published again.
-
-    Published files are not Snakemake outputs, since it deletes those before a job.
-    """
-    manifest = out / WORK / WHOLE_RUN / MANIFEST
+def lacks_published(out: Path) -> bool:
+    """Whether a file of the last run is gone. They are not its outputs, since Snakemake deletes those before a job."""
     with suppress(OSError, ValueError, TypeError):
-        if all((out / file).exists() for file in json.loads(manifest.read_text(encoding="utf-8"))):
-            return
-    manifest.unlink(missing_ok=True)
+        published = json.loads((out / WORK / WHOLE_RUN / MANIFEST).read_text(encoding="utf-8"))
+        return not all((out / file).exists() for file in published)
+    return True

@@ -82,7 +82,9 @@ class Page:
         def picture(name: str) -> Picture:
             png = data_url((self.figure_folder / f"{name}.png").read_bytes(), "image/png")
             pdf = data_url((self.figure_folder / f"{name}.pdf").read_bytes(), "application/pdf")
-            return Picture(name, self.captions[name].title, self.captions[name].caption, png, pdf)
+            return Picture(
+                name, self.captions[name].title, self.captions[name].caption, png, pdf, self.link(f"figures/{name}.svg")
+            )
 
         return [picture(name) for name in names if name in self.captions]
 

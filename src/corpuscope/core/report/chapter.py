@@ -1,13 +1,13 @@
 """A chapter of the report: all that it says of one data set or collection."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from corpuscope.core.job import InputFile
 from corpuscope.core.report.blocks import table
-from corpuscope.core.report.parts import Answer, Block, Claim, Part, Section
+from corpuscope.core.report.parts import Answer, Block, Claim, Part, Section, ShownTable, Text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +24,22 @@ class Chapter:
     inputs: list[InputFile]
     findings: list[object]  # the dataclasses whose fields make up its entry in summary.json
     lead: Sequence[Block] = ()
-    cautions: Mapping[str, str] = field(default_factory=dict)  # by headline, what to say if it has changed
+    changes: Sequence[str] = ()  # since the previous run
+
+    def reworded(self, change: Callable[[str], str]) -> "Chapter":
+        """With its prose changed, and not the users' texts in its tables."""
+
+        def block(shown: Block) -> Block:
+            if isinstance(shown, Text):
+                return Text(change(shown.text))
+            return replace(shown, caption=change(shown.caption)) if isinstance(shown, ShownTable) else shown
+
+        return replace(
+            self,
+            notes=list(map(change, self.notes)),
+            answers=[replace(a, headline=change(a.headline), detail=change(a.detail)) for a in self.answers],
+            sections=[replace(section, blocks=list(map(block, section.blocks))) for section in self.sections],
+        )
 
 
 def joined_answers(parts: Sequence[Part]) -> list[Answer]:
@@ -51,7 +66,3 @@ def beside_the_paper(claims: Sequence[Claim]) -> Section:
     frame = pd.DataFrame(claims, columns=["The paper", "This run"])
     caption = "What the paper claims, beside what this run found."
     return Section("paper", "Beside the paper", table(frame, caption, name="claims"))
-
-
-def checksum_headlines(inputs: Sequence[InputFile]) -> dict[str, str]:
-    return {f"Checksum of {file.name}": file.sha256[:8] for file in inputs}

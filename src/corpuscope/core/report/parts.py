@@ -44,6 +44,7 @@ class Picture:
     caption: str
     png: str  # a data URL
     pdf: str
+    svg: str  # a link
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,6 @@ class Files:
 
 
 CANNOT_TELL = "Cannot tell."
-SPLIT = "Checksum of the split"  # a headline whose change makes the others hard to compare
 
 Block = Text | ShownTable | Picture | Files
 Claim = tuple[str, str]  # what the paper says, and what this run found
@@ -76,6 +76,7 @@ class Part:
     methods: str = ""
     claims: Sequence[Claim] = ()
     headlines: Mapping[str, str] = field(default_factory=dict)  # compared with those of the previous run
+    changes: Sequence[str] = ()  # since the previous run
     cautions: Mapping[str, str] = field(default_factory=dict)  # by question, a sentence for another study's answer
 
 

@@ -1,30 +1,25 @@
-"""The files that the report job is given, sorted by the data set or collection that they belong to."""
+"""The files under `_work/` that the report is made from."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from corpuscope.core.config import Location
 from corpuscope.core.figures.manifest import Caption, Figures
 from corpuscope.core.storage import records, store
 
 
 @dataclass(frozen=True)
 class Stored:
-    """Each list holds the files under `_work/NAME/` that the rule names under that input."""
+    """Those of one data set or collection."""
 
-    name: str
-    rows: list[Path]  # a data set's corpus
-    facts: list[Path]
-    vectors: list[Path]
-    findings: list[Path]
-    tables: list[Path]
-    sheets: list[Path]
-    figures: list[Path]
-    files: list[Path]
-
-    @classmethod
-    def of(cls, name: str, work: Path, files: Mapping[str, list[Path]]) -> "Stored":
-        return cls(name, **{key: [f for f in listed if f.is_relative_to(work / name)] for key, listed in files.items()})
+    rows: list[Location]  # a data set's corpus, and the account of it
+    vectors: list[Location]
+    findings: list[Location]
+    tables: list[Location]
+    kept: list[Location]  # tables that are not published
+    sheets: list[Location]  # files, or a folder of them
+    figures: list[Location]
+    files: list[Location]
 
     @property
     def figure_folder(self) -> Path:

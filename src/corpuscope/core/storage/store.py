@@ -49,6 +49,11 @@ def read_table(path: Path, columns: list[str] | None = None, *, used: bool = Tru
         raise discard(path) from None
 
 
+def table_name(file: Path) -> str:
+    """Its path below `tables/`, without the ending."""
+    return file.with_suffix("").as_posix().rpartition("/tables/")[2] if "tables" in file.parts[-3:] else file.stem
+
+
 def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None = None) -> None:
     write_table(path, pa.Table.from_pandas(frame, preserve_index=False), facts)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from corpuscope.core.errors import InputError
 from corpuscope.models.encoders.catalogue import Encoder
 
 # Frequent function words that belong to one side only.
@@ -41,3 +42,11 @@ def warnings(texts: Sequence[str], encoder: Encoder) -> list[str]:
     if not encoder.english_only or not is_foreign(texts):
         return []
     return [f"Many texts do not look English, and {encoder.title} knows only English. Use --encoder multilingual."]
+
+
+def refuse_foreign(name: str, texts: list[str], default: str) -> None:
+    if is_foreign(texts):
+        raise InputError(
+            f"{name}: the texts do not look English, and the config names no encoder. Add `encoder: multilingual`, "
+            f"or `encoder: {default}` to keep the English one."
+        )

@@ -26,7 +26,7 @@ def recipe(run: Run, name: str, stage: str) -> str:
     """Paths start at the output folder, so a project can be moved whole."""
     script, (job, code) = needs(run, name, stage)
     stored = job.model_dump(mode="json", context=run.config.out)
-    return json.dumps({"job": stored, "code": remembered_hash(script, code, run.cache)})
+    return json.dumps({"job": stored, "code": remembered_hash(script, code, run.cache, may_write=run.may_write)})
 
 
 def recipe_file(run: Run, name: str, stage: str) -> Path:

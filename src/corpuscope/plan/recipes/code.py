@@ -29,7 +29,7 @@ class _Module:
     imports: Imports
 
 
-def remembered_hash(script: Path, also: Sequence[str], cache_folder: Path) -> str:
+def remembered_hash(script: Path, also: Sequence[str], cache_folder: Path, *, may_write: bool) -> str:
     """Following the names takes seconds, so the result is kept for as long as no source file changes."""
     file = cache_folder / "code" / _all_sources() / digest(script.name, also)
     with suppress(OSError, ValueError):
@@ -37,7 +37,8 @@ def remembered_hash(script: Path, also: Sequence[str], cache_folder: Path) -> st
             return known
     found = code_hash(script, also)
     with suppress(OSError):
-        write_text(file, found)
+        if may_write:
+            write_text(file, found)
     return found
 
 

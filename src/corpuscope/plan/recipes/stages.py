@@ -1,5 +1,6 @@
 """For each script in workflow/scripts, the job that it is given and the code that it loads by name."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from corpuscope.audit import studies
 from corpuscope.audit.jobs import CorpusJob, DataJob, FitJob, ScoreJob, StudyJob
 from corpuscope.core.job import DrawJob, FetchJob, Job
 from corpuscope.core.locations import PACKAGE
+from corpuscope.core.output.folder import WORK
+from corpuscope.core.report.stored import Stored
 from corpuscope.core.storage.files import sha256
 from corpuscope.models.classifier import Classifier
 from corpuscope.plan.catalogue import files_of
@@ -28,12 +31,15 @@ class EncoderJob(Job):
     title: str
 
 
-_checksum = cache(sha256)
+@cache
+def _checksum(run: Run, file: Path) -> str:
+    """The job names a file that it cannot read."""
+    return sha256(file) if not run.is_made(file) and os.access(file, os.R_OK) else ""
 
 
 def _files(run: Run, name: str, *roles: str) -> list[tuple[Path, str]]:
     files = files_of(run.items[name].entry)
-    return [(file, _checksum(file)) for role in files if role in roles for file in files[role]]
+    return [(file, _checksum(run, file)) for role in files if role in roles for file in files[role]]
 
 
 def _reading(run: Run, name: str, *, without: Sequence[str] = ()) -> dict[str, Any]:
@@ -86,9 +92,13 @@ def _study(run: Run, name: str, study: str) -> Needs:
     return Needs(job, [part.code("analysis.analyse"), *_dotted([part.findings]), *(c.module for c in classifiers)])
 
 
+def _drawing(run: Run, stages: list[str]) -> DrawJob:
+    return DrawJob(dpi=run.config.report.dpi, titles=run.config.report.figure_titles, stages=stages)
+
+
 def _draw_audit(run: Run, name: str) -> Needs:
     code = [study.code("figures.draw") for study in map(studies.load, run.studies(name)) if study.draws]
-    return Needs(DrawJob(dpi=run.config.report.dpi, stages=run.studies(name)), code)
+    return Needs(_drawing(run, run.studies(name)), code)
 
 
 def _ranker(run: Run, name: str) -> Needs:
@@ -114,11 +124,13 @@ def _evaluate(run: Run, name: str) -> Needs:
 def _report(run: Run, name: str) -> Needs:
     running = {item: run.studies(item) for item in run.datasets}
     of_this_machine = {"out", "mirror", "cache", "downloads", "catalogue", "paths_from"}
+    work = run.config.out / WORK
+    stored = {name: {kind: [work / f for f in files] for kind, files in run.stored(name).items()} for name in run.items}
     job = ReportJob(
         config=run.config,
         settings=run.config.model_dump(mode="json", exclude=of_this_machine) | {"studies": run.chosen},
         datasets=running,
-        collections=list(run.collections),
+        stored={name: Stored(**files) for name, files in stored.items()},
         inputs=[file for item in run.items.values() for file in item.files],
         templates=sha256(PACKAGE / "report" / "templates"),
     )
@@ -147,6 +159,6 @@ STAGES: dict[str, Callable[..., Needs]] = {
     "replay": lambda run, name: Needs(ReplayJob(positive_weight=run.config.screening.positive_weight)),
     "evaluate": _evaluate,
     "history": _ranker,
-    "draw_screening": lambda run, name: Needs(DrawJob(dpi=run.config.report.dpi, stages=run.screening_stages(name))),
+    "draw_screening": lambda run, name: Needs(_drawing(run, run.screening_stages(name))),
     "report": _report,
 }

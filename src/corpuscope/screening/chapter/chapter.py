@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from operator import attrgetter
 
 from corpuscope.core.report.blocks import Page
-from corpuscope.core.report.chapter import Chapter, beside_the_paper, checksum_headlines, joined_sections
+from corpuscope.core.report.chapter import Chapter, beside_the_paper, joined_sections
 from corpuscope.core.report.parts import Answer, Claim
 from corpuscope.core.report.stored import Stored
 from corpuscope.core.report.words import count
@@ -53,7 +53,7 @@ def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> C
         sections=joined_sections([*screening_sections(page), beside_the_paper(claims if is_built_in else [])]),
         claims=claims,
         methods=screening_methods(page),
-        headlines=_headlines(page) | checksum_headlines(collection.inputs),
+        headlines=_headlines(page),
         inputs=collection.inputs,
         findings=[collection, page.facts, ScreeningFacts(encoder, evaluation)],
     )

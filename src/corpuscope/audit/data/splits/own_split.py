@@ -12,9 +12,10 @@ from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.read.by_id import read_columns
 from corpuscope.audit.data.read.sides import DEV, TEST, side_of
 from corpuscope.audit.data.splits.order import same_text_key
-from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION, assign_folds
+from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION
 from corpuscope.audit.stats.trust import Tested
 from corpuscope.core.errors import InputError, quoted
+from corpuscope.core.storage.files import digest
 
 ROLES = dict.fromkeys(["train", "training", "-1"], TRAINING_ONLY)
 ROLES |= dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], VALIDATION)
@@ -95,7 +96,7 @@ def _new_folds(table: pd.DataFrame, split: pd.Series, seed: int) -> dict[int, st
         return dict.fromkeys(groups.group, "train")
     names = groups.document.where(groups.document != "", groups.text.map(same_text_key)).tolist()
     folds = {}
-    for group in groups.group.iloc[assign_folds(names, len(names), seed).argsort()]:
+    for group in groups.group.iloc[np.argsort([digest(seed, name) for name in names])]:
         folds[group] = min(sizes, key=sizes.__getitem__)
         sizes[folds[group]] += 1
     return folds

@@ -1,7 +1,6 @@
 """Splits: which rows a model learns from, and which it is tested on."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,12 +34,3 @@ class Splitter:
     @property
     def validation(self) -> np.ndarray:
         return np.flatnonzero((self.folds == VALIDATION) & self.labelled)
-
-
-def assign_folds(names: Sequence[str], folds: int, seed: int, strata: Sequence[int] | None = None) -> np.ndarray:
-    """A fold for each named group. Groups are dealt out in turn, stratum by stratum, so no fold is empty."""
-    keys = [hashlib.sha256(f"{seed} {name}".encode()).digest() for name in names]
-    order = sorted(range(len(names)), key=lambda group: (strata[group] if strata is not None else 0, keys[group]))
-    assigned = np.empty(len(names), dtype=np.int64)
-    assigned[order] = np.arange(len(names)) % folds
-    return assigned

@@ -83,5 +83,5 @@ def report(found: ClassFindings, page: AuditPage) -> Part:
         answers=answers,
         sections=[Section("classes", "The classes", blocks)],
         claims=[] if failed else list(_claims(found, page)),
-        headlines={f"Class {row.label}": f"F1 {row.f1:.2f}, {row.verdict}" for row in scored},
+        headlines={f"Class {row.label}": row.verdict for row in scored},
     )

@@ -41,11 +41,8 @@ def analyse(evidence: Evidence) -> Result[CompareFindings]:
 
 def entrants(evidence: Evidence) -> Iterator[Entrant]:
     """The main model comes first, with its first seed, and the user's own last."""
-    first_seed = min(fit.seed for fit in evidence.fits)
-    for number, learner in enumerate(evidence.learners):
-        fits = [
-            fit for fit in evidence.fits if fit.model == (learner.name if number else "") and fit.seed == first_seed
-        ]
+    for learner in evidence.learners:
+        fits = evidence.fits_of(learner)
         tested, notes = Tested.by(fits), [fit.note for fit in fits if fit.note]
         note = (
             notes[0]

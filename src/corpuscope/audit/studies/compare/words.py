@@ -42,5 +42,4 @@ def report(found: CompareFindings, page: AuditPage) -> Part:
     return Part(
         sections=[Section("models", TITLE, blocks + page.figures("confusion", "confusion_best"))],
         methods=_methods(found, page),
-        headlines={f"F1 of {row.model}": f"{row.weighted_f1:.3f}" for row in found.comparison[1:]},
     )

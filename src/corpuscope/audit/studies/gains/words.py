@@ -13,9 +13,7 @@ def _advice(best: Step, page: AuditPage) -> tuple[str, str]:
     """The headline, and what to type."""
     compared, adds = page.evidence.found(compare.CompareFindings), f"{best.gain.value:.3f}"
     if best.step == "documents":
-        folds = page.path(page.sheet_names["folds_csv"])
-        again = "" if page.about.split in ("column", "test files") else f", giving this run's {folds} as --folds-from"
-        return f"Label more {page.about.unit}.", f"Add them to your data, and run the audit again{again}."
+        return f"Label more {page.about.unit}.", "Add them to your data, and run the audit again."
     if best.step == "labels":
         return (
             "Correct the doubtful labels.",

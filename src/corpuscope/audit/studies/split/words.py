@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from corpuscope.audit import paper
 from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.studies.split import Change, SplitFindings, Trust
-from corpuscope.core.report.parts import SPLIT, Answer, Block, Claim, Part, Section, text
+from corpuscope.core.report.parts import Answer, Block, Claim, Part, Section, text
 from corpuscope.core.report.words import count, series
 
 QUESTION, TITLE = "Can I trust my score?", "Trust in the score"
@@ -145,5 +145,4 @@ def report(found: SplitFindings, page: AuditPage) -> Part:
             f"Scores are support-weighted F1, averaged over the folds and {count(score.seeds, 'training seed')}; 95% "
             "intervals come from a jackknife over the units of the split, or from the spread between folds if larger."
         ),
-        headlines={"Weighted F1": f"{score.f1:.3f}", SPLIT: found.split_checksum},
     )

@@ -1,0 +1,37 @@
+# environment.yaml with TensorFlow, for the jobs that run a TF Hub encoder or the Keras trainer.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - bibtexparser==2.1.0
+      - chardet==7.7.0
+      - defusedxml==0.7.1
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - httpx2==2.18.2
+      - huggingface-hub==2.8.0
+      - jinja2==3.1.6
+      - keras==3.16.0
+      - llvmlite==0.50.0
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - onnxruntime==1.32.0
+      - pandas==3.1.2
+      - psutil==7.2.2
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pylatexenc==2.11
+      - python-calamine==0.11.0
+      - rapidfuzz==4.0.1
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - seaborn==0.13.2
+      - setuptools==81.0.0
+      - tensorflow==2.22.0
+      - tensorflow-hub==0.16.1
+      - tokenizers==1.0.0
+      - tqdm==4.70.2
+      - xlsxwriter==3.3.7
