@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from common import show
 
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import Ledger
 from corpuscope.screening.ledger.marks import Mark, Team
 from corpuscope.screening.ledger.team import shares
 from corpuscope.screening.stopping import hypergeometric

@@ -1,6 +1,5 @@
 """Start `corpuscope review`, and use it as a browser would."""
 
-import csv
 import multiprocessing
 import os
 import subprocess
@@ -10,6 +9,8 @@ from uuid import uuid4
 
 import requests
 from support import CORPUSCOPE
+
+from corpuscope.journal.reading import read_journal
 
 
 class Served:
@@ -64,9 +65,9 @@ def forked(out):
         process.join()
 
 
-def logged(file):
-    with file.open(encoding="utf-8", newline="") as stream:
-        return list(csv.DictReader(stream))
+def logged(folder):
+    """What was decided on the page."""
+    return [event._asdict() for event in sorted(read_journal(folder)) if event.origin == "page"]
 
 
 def press(page, *keys):

@@ -6,11 +6,11 @@ import zipfile
 import pandas as pd
 import pytest
 import xlsxwriter
+from journals import read_declared
 from python_calamine import CalamineWorkbook
 
 from corpuscope import InputError, read_dataset
 from corpuscope.audit.config import DatasetEntry
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.core.write.workbook import entry_workbook
 
 ORDERS = ["text,label", "label,text", "id,text", "document,text,label", "id,document,label,text", "text,id,label"]

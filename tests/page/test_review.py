@@ -18,7 +18,7 @@ from support import as_csv, corpuscope, error_line, example_rows, write_config
 from corpuscope import load_run
 
 MARKUP = '=1 <img src=x onerror="document.title=1">, "quoted"'
-LOG = "past/reading/decisions.csv"
+JOURNAL = "past/reading"
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +78,7 @@ def test_both_jobs_by_keyboard_and_the_report_agrees(out):
         page.keyboard.type(MARKUP)
         press(page, "Enter", "e", "p")
         page.keyboard.type("maybe")
-        page.wait_for_selector("text=1 of 5 decisions")
+        page.wait_for_selector("text=1 of your 5 decisions")
         press(page, "Enter", "Enter", "i", *"e" * 10)
         shown = settled(server)["standing"]
         page.wait_for_selector(f"text=p = {shown['stopping']['p']:.3g}")
@@ -92,7 +92,7 @@ def test_both_jobs_by_keyboard_and_the_report_agrees(out):
         assert page.inner_text("#current").count(MARKUP) == 1
 
         page.click("#update")
-        while not (out / "_work" / LOG).exists():
+        while "page" not in (snapshot.read_text() if (snapshot := out / "_work/past/journal.csv").exists() else ""):
             time.sleep(0.05)
         late = []
         while (update := server.get("status", "past")["update"])["state"] == "running":
@@ -100,7 +100,7 @@ def test_both_jobs_by_keyboard_and_the_report_agrees(out):
             time.sleep(0.5)
         assert update["state"] == "done", update
         late += decide(server, "exclude")
-    run, lines = load_run(out), logged(out / LOG)
+    run, lines = load_run(out), logged(out / JOURNAL)
     assert shown["stopping"]["estimate"].pop("too_early") is False  # the summary holds this key only if it is true
     assert run.summary["collections"]["past"]["stopping"] == shown["stopping"]
     ledger = run["past"]["ledger"]
@@ -112,7 +112,7 @@ def test_both_jobs_by_keyboard_and_the_report_agrees(out):
 
     corpuscope("screen", "--history", "past.csv", "--candidates", "new.csv", cwd=out.parent)
     assert load_run(out)["past"]["ledger"].id[15:].tolist() == late
-    assert logged(out / LOG) == lines
+    assert logged(out / JOURNAL) == lines
 
 
 def test_fifty_kills_lose_and_repeat_nothing(out):
@@ -130,7 +130,7 @@ def test_fifty_kills_lose_and_repeat_nothing(out):
     with forked(out) as server:
         assert server.get("status", "past")["read"] - len(acknowledged) in (0, 1)
         last = decide(server, "include")
-    lines = logged(out / LOG)
+    lines = logged(out / JOURNAL)
     assert [row["event"] for row in lines[: len(acknowledged)]] == acknowledged != []
     assert (set(Counter(row["id"] for row in lines).values()), [lines[-1]["id"]]) == ({1}, last)
 
@@ -138,12 +138,14 @@ def test_fifty_kills_lose_and_repeat_nothing(out):
 def test_a_line_cut_short_is_no_decision_but_a_missing_line_end_is_harmless(out):
     with forked(out) as server:
         ids = decide(server, "include", "exclude")
-    whole = (out / LOG).read_bytes()
+    whole = (file := next(out.glob(f"{JOURNAL}/*page*"))).read_bytes()
     for lost, kept in ((1, 2), (2, 1), (60, 1), (len(whole) - 9, 0)):
-        (out / LOG).write_bytes(whole[:-lost])
+        for other in out.glob(f"{JOURNAL}/*page*"):
+            other.unlink()
+        file.write_bytes(whole[:-lost])
         with forked(out) as server:
             then = decide(server, "maybe")
-        assert [row["id"] for row in logged(out / LOG)] == ids[:kept] + then
+        assert [row["id"] for row in logged(out / JOURNAL)] == ids[:kept] + then
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
@@ -151,7 +153,7 @@ def test_a_full_disk_and_a_second_tab_cannot_be_missed(out):
     with forked(out) as server, opened(server.address) as page:
         page.wait_for_selector(".abstract")
         press(page, "i")
-        title, before = page.inner_text("#item h2"), (out / LOG).read_bytes()
+        title, before = page.inner_text("#item h2"), (file := next(out.glob(f"{JOURNAL}/*page*"))).read_bytes()
         limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (len(before) + 30, limits[1]))
         page.keyboard.press("e")
@@ -159,7 +161,7 @@ def test_a_full_disk_and_a_second_tab_cannot_be_missed(out):
         for key in ("i", "Escape", "Enter", "e"):
             page.keyboard.press(key)
         page.wait_for_selector("role=alertdialog")
-        assert (page.title(), page.inner_text("#item h2"), (out / LOG).read_bytes()) == ("NOT SAVED", title, before)
+        assert (page.title(), page.inner_text("#item h2"), file.read_bytes()) == ("NOT SAVED", title, before)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
         page.click("#retry")
         page.wait_for_selector("text=Saved “exclude”")
@@ -170,7 +172,7 @@ def test_a_full_disk_and_a_second_tab_cannot_be_missed(out):
         page.click("#give-up")
         page.wait_for_selector("main:not([aria-busy=true])")
         press(page, "i")
-    assert [row["decision"] for row in logged(out / LOG)] == ["include", "exclude", "maybe", "include"]
+    assert [row["value"] for row in logged(out / JOURNAL)] == ["include", "exclude", "maybe", "include"]
 
 
 def test_two_screeners_are_blind_until_both_have_decided(out):
@@ -179,7 +181,7 @@ def test_two_screeners_are_blind_until_both_have_decided(out):
         assert (settled(ben)["found_at"], ben.get("past", "past")["rows"]) == ([], [])
         assert "include" not in str(ben.get("next", "past", queue="read")["item"]["votes"])
         assert decide(ben, "include", "exclude", "exclude") == hers[:3]
-        assert settled(ben)["counts"] == {"settle": 1}
+        assert settled(ben)["counts"]["settle"] == 1
         conflict = ben.get("next", "past", queue="settle")["item"]
         assert [(vote["screener"], vote["decision"]) for vote in conflict["votes"]] == [
             ("Ana", "include"),
@@ -187,7 +189,7 @@ def test_two_screeners_are_blind_until_both_have_decided(out):
         ]
         assert settled(ben)["standing"]["decided"]["maybe"] == 1
         assert decide(ben, "exclude", queue="settle") == [hers[1]]
-        assert (settled(ben)["counts"], settled(ben)["standing"]["decided"]["included"]) == ({"settle": 0}, 2)
+        assert (settled(ben)["counts"]["settle"], settled(ben)["standing"]["decided"]["included"]) == (0, 2)
     assert "--screener" in error_line(corpuscope("review", out, "--no-browser", cwd=out, succeed=False))
 
 
@@ -205,4 +207,74 @@ def test_only_the_printed_address_is_served(out):
         assert server.save("past", item, decision="perhaps").status_code == 422
         server.session.headers["Origin"] = "null"
         assert server.save("past", item, decision="include").status_code == 403
-    assert logged(out / LOG) == []
+    assert logged(out / JOURNAL) == []
+
+
+def test_slow_saves_and_hasty_hands_decide_nothing_unseen(out):
+    with forked(out) as server, opened(server.address) as page:
+        page.wait_for_selector(".abstract")
+        page.dblclick("role=button[name='Include']", delay=150)
+        page.wait_for_selector("main:not([aria-busy=true])")
+        press(page, "Enter")
+        slow = "async (...a) => { if (a[1]?.body) await new Promise(r => setTimeout(r, 300)); return real(...a) }"
+        page.evaluate(f"() => {{ const real = fetch; window.fetch = {slow} }}")
+        page.keyboard.press("e")
+        page.keyboard.type("rmice in ice", delay=60)
+        page.wait_for_selector("main:not([aria-busy=true])")
+        press(page, "Enter", "n")
+        page.keyboard.type("ask Ben")
+        press(page, "Escape", "p")
+        page.wait_for_selector("text=3 of your 3 decisions")
+    entered = [(row["value"], row["reason"], row["note"]) for row in logged(out / JOURNAL)]
+    assert entered == [("include", "", ""), ("exclude", "", ""), ("exclude", "mice in ice", ""), ("", "", "ask Ben")]
+
+
+def test_the_page_asks_whose_the_unnamed_decisions_are(out):
+    with forked(out) as server:
+        decide(server, "include", "exclude")
+    with served(out, "--screener", "Ana") as ana, opened(ana.address) as page:
+        page.wait_for_selector("text=2 decisions here without a name")
+        assert ana.save("past", ana.get("next", "past", queue="read")["item"], decision="include").status_code == 422
+        page.click("#yes")
+        page.wait_for_selector("text=2 of 550 read")
+
+
+def test_two_annotators_get_different_rows_and_any_row_can_be_found(out):
+    with served(out, "--screener", "Ana") as ana, served(out, "--screener", "Ben") as ben:
+        hers, his = (server.get("next", "labels", queue="check")["item"] for server in (ana, ben))
+        assert (
+            len(
+                {
+                    hers["token"],
+                    his["token"],
+                    ben.get("next", "labels", queue="check", skip=his["token"])["item"]["token"],
+                }
+            )
+            == 3
+        )
+        ana.save("labels", hers, "check", corrected=hers["label"]).raise_for_status()
+        assert ben.get("past", "labels")["rows"] == []
+        assert ben.get("past", "labels", words=example_rows()[119]["text"])["rows"]
+
+
+def test_full_text_and_coding_by_keyboard(out):
+    (out.parent / "protocol.yaml").write_text(
+        "question: Do reminders help?\ncriteria: [Adults]\nreasons: {full_text: [Animals]}\n"
+        "codes: {topic: [Diet, Sleep]}\nhighlight: [patient]\n"
+    )
+    command = ["screen", "--history", "past.csv", "--candidates", "new.csv", "--protocol", "protocol.yaml"]
+    corpuscope(*command, cwd=out.parent)
+    with served(out) as server, opened(server.address) as page:
+        page.wait_for_selector("#protocol >> text=Adults")
+        press(page, "i", "i", "m")
+        page.wait_for_selector("text=Full text (3)")
+        assert page.inner_text("mark.include >> nth=0").lower().startswith("patient")
+        press(page, "f", "1", "t", "y")
+        page.keyboard.type("Trial A")
+        press(page, "Enter", "i")
+        page.wait_for_selector("text=Code (1)")
+        press(page, "o", "2", "Enter")
+    corpuscope(*command, cwd=out.parent)
+    tables = load_run(out)["past"]
+    assert tables["full_text"].full_text.tolist() == ["exclude", "not retrieved", "include"]
+    assert tables["database"][["topic", "study"]].iloc[-1].tolist() == ["Sleep", "Trial A"]

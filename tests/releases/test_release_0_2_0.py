@@ -46,12 +46,12 @@ def test_a_rerun_in_place_keeps_each_decision_correction_and_person(tmp_path):
     assert not cells(out / "trials/conflicts.csv", "id")
     outcome = ("id", "decision", "screener", "reason")
     assert {row for row in cells(out / "trials/ranked.csv", *outcome) if row[1]} == OUTCOMES
-    assert set(cells(out / "trials/next_history.csv", *outcome)) >= OUTCOMES
+    awaiting_b = ("synthetic-705", "exclude", "a", "Not a trial")
+    assert OUTCOMES - set(cells(out / "trials/next_history.csv", *outcome)) == {awaiting_b}
 
     given = cells(STORED / "synthetic_rulings.csv", "id", "annotator", "label")
-    assert cells(out / "rulings/corrected.csv", "id", "annotator", "original_label", "label") == [
-        (row, annotator, label, SETTLED_TIES.get(row, label)) for row, annotator, label in given
-    ]
+    assert cells(out / "rulings/corrected.csv", "id", "annotator", "label") == given
+    assert SETTLED_TIES.items() <= dict(cells(out / "rulings/corrected.csv", "id", "final_label")).items()
     assert sorted(cells(out / "rulings/votes.csv", "id", "annotator", "vote")) == sorted(given)
     assert set(cells(out / "rulings/folds.csv", "id", "fold")) >= set(cells(STORED / "folds.csv", "id", "fold"))
 

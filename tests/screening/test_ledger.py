@@ -11,20 +11,17 @@ import rispy
 from scipy.stats import hypergeom
 from screenings import PAST, SEARCH, paper, read_on, screened, with_cells
 from sklearn.metrics import cohen_kappa_score
-from support import as_csv
 
 from corpuscope import InputError
 from corpuscope.core.write.csv_table import read_csv
-from corpuscope.page.reading import waiting_for
 from corpuscope.screening.counts import prisma_table
-from corpuscope.screening.ledger.decision_files import check_decisions
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import Ledger
 from corpuscope.screening.ledger.marks import Mark, Team
 from corpuscope.screening.ledger.team import conflicts_table, ledger_table
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
 from corpuscope.screening.records.votes import RecordVote
-from corpuscope.screening.sheets.columns import LOG
+from corpuscope.screening.stages.queues import waiting_for
 
 ANA, BEN = "ranked_for_ana.xlsx", "ranked_for_ben.xlsx"
 
@@ -68,20 +65,22 @@ def test_sheets_of_version_0_1_0_are_put_in_order_by_what_they_hold(screen):
     second = first.iloc[[*range(4), *range(59, 3, -1)]].assign(rank=range(1, 61)).reset_index(drop=True)
     second = with_cells(read_on(second, 0, 1), 0, decision="exclude").assign(round="pilot")
     run = screen(second, first)
-    assert entries(run, "decision", "round") == [("exclude", 2), ("include", 1), *[("exclude", r) for r in (1, 1, 2)]]
+    assert entries(run, "decision", "round") == [(word, 2) for word in ("exclude", "include", *["exclude"] * 3)]
     assert set(run.sheet["round (own)"]) == {"pilot"}
 
 
 def test_every_bad_cell_is_named_at_once(screen, write):
     sheet = read_on(screen().sheet, 2, 9)
     one = with_cells(with_cells(sheet, 1, decision="inclde", rank="2nd"), 7, decision="inclde")
-    other = with_cells(with_cells(sheet, 3, screener="Bne"), 5, title="Of another search")
-    files = [write(name, table.to_csv(index=False)) for name, table in {"a.csv": one, "b.csv": other}.items()]
     with pytest.raises(InputError) as raised:
-        check_decisions(files, [write("search.csv", as_csv(SEARCH))], Team.of(["Ana", "Ben"], None), None, None)
-    for part in ("5 cells", "a.csv, line 3, line 9: 'inclde'", "line 3: the rank '2nd'", "b.csv, line 5: 'Bne'"):
+        screen(one, with_cells(sheet, 3, screener="Bne"), screeners=["Ana", "Ben"])
+    for part in (
+        "4 cells",
+        "mine0.csv, line 3, line 9: 'inclde'",
+        "line 3: the rank '2nd'",
+        "mine1.csv, line 5: 'Bne'",
+    ):
         assert part in str(raised.value)
-    assert "b.csv, line 7: no single candidate" in str(raised.value)
 
 
 def test_a_skipped_row_is_named(screen):
@@ -161,39 +160,6 @@ def test_decisions_without_ranks_are_found_but_no_evidence(screen):
     assert (run.progress, run.facts.stopping.p) == ((53, 8, 0, 53), 1)
 
 
-def page_log(sheet, *lines):
-    """Each line is an action, the row of the sheet, a decision, a screener and a round."""
-    return [
-        dict.fromkeys(LOG, "")
-        | sheet.loc[row, ["id", "title", "list_version"]].to_dict()
-        | {"time": f"2026-01-01T00:00:{n:02}Z", "action": action, "decision": decision, "screener": name}
-        | {"round": round, "event": f"{n:032}"}
-        for n, (action, row, decision, name, round) in enumerate(lines)
-    ]
-
-
-def test_the_page_and_sheets_take_turns(screen):
-    start = screen().sheet
-    lines = [("decide", 9, "include", "", 1), ("decide", 3, "include", "", 1), ("decide", 5, "exclude", "", 1)]
-    sheet = with_cells(read_on(screen(page_log(start, *lines)).sheet, 0, 1), 0, decision="maybe")
-    lines += [("revise", 3, "exclude", "", 1), ("undo", 5, "", "", 1), ("decide", 5, "maybe", "", 1)]  # during that run
-    run = screen(page_log(start, *lines), sheet)
-    assert entries(run, "id", "decision") == [
-        *zip(start.id[[9, 3, 5]], ["maybe", "exclude", "maybe"], strict=True),
-        (sheet.id[3], "exclude"),
-    ]
-    assert screen(page_log(start, *lines, ("revise", 9, "include", "", 3)), run.sheet).sheet.decision[0] == "include"
-
-
-def test_a_settlement_lapses_within_one_sitting(screen):
-    lines = [
-        ("decide", 0, word, name, 1) for word, name in (("include", "a"), ("exclude", "b"), ("exclude", "consensus"))
-    ]
-    start = screen().sheet
-    assert screen(page_log(start, *lines)).sheet.decision[0] == "exclude"
-    assert screen(page_log(start, *lines, ("revise", 0, "include", "b", 1))).sheet.decision[0] == "include"
-
-
 def test_shares_on_the_page_start_apart_and_leave_nobody_out():
     ledger, ranked = Ledger("", Team.of(["a", "b"], 1)), list(map(str, range(100)))
     assert waiting_for("a", ledger, ranked)[0] != waiting_for("b", ledger, ranked)[0]
@@ -256,3 +222,40 @@ def test_a_record_that_awaits_its_second_screener_is_not_counted_as_a_draw_after
     card = screened(write, SEARCH, late, sheets=both(grown, 4, 7), **team).cards["May I stop?"]
     assert "restarted after decision 10" in card
     assert "the 4 decisions since" in card
+
+
+def old_log(sheet, *lines):
+    """As the page of version 0.2.0 wrote it. Each line is an action, a row of the sheet, a decision, a screener, a
+    round.
+    """
+    return [
+        {"time": f"2026-01-01T00:00:{n:02}Z", "action": action, "screener": name, "decision": decision, "round": round}
+        | sheet.loc[row, ["id", "title", "list_version", "authors", "year", "journal", "doi", "pmid", "file"]].to_dict()
+        | {"reason": "", "note": "", "event": f"{n:032}"}
+        for n, (action, row, decision, name, round) in enumerate(lines)
+    ]
+
+
+def test_the_logs_and_sheets_of_0_2_0_take_turns_as_they_did(screen):
+    def old(sheet):
+        return sheet.assign(stamp=sheet.stamp.str.partition("-s")[0])
+
+    start = screen().sheet
+    lines = [("decide", 9, "include", "", 1), ("decide", 3, "include", "", 1), ("decide", 5, "exclude", "", 1)]
+    sheet = old(with_cells(read_on(screen(old_log(start, *lines)).sheet, 0, 1), 0, decision="maybe"))
+    lines += [("undo", 5, "", "", 1), ("revise", 3, "exclude", "", 1), ("decide", 5, "maybe", "", 1)]  # during that run
+    run = screen(old_log(start, *lines), sheet)
+    assert entries(run, "id", "decision") == [
+        *zip(start.id[[9, 3, 5]], ["maybe", "exclude", "maybe"], strict=True),
+        (sheet.id[3], "exclude"),
+    ]
+    assert screen(old_log(start, *lines, ("revise", 9, "include", "", 3)), sheet).sheet.decision[0] == "include"
+
+
+def test_a_settlement_lapses_within_one_sitting(screen):
+    lines = [
+        ("decide", 0, word, name, 1) for word, name in (("include", "a"), ("exclude", "b"), ("exclude", "consensus"))
+    ]
+    start = screen().sheet
+    assert screen(old_log(start, *lines)).sheet.decision[0] == "exclude"
+    assert screen(old_log(start, *lines, ("revise", 0, "include", "b", 1))).sheet.decision[0] == "include"

@@ -7,7 +7,6 @@ from support import example_rows
 
 from corpuscope import InputError
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates, rulings_table
-from corpuscope.screening.sheets.next_history import next_history
 
 TITLE = "Telephone reminders and the retention of older adults in a trial of exercise"
 
@@ -51,9 +50,7 @@ def test_a_forced_merge_lasts_and_keeps_the_inclusion_and_the_test(write):
     run = screened(write, renumbered, sheets=[sheet[sheet.decision != ""]], merges=[ruled(start, "yes", "pre")])
     assert (run.progress, run.facts.prisma.duplicates) == ((13, 1, 0, 0), 1)
     assert len(screened(write, search, merges=[ruled(run, "", "nobody")]).sheet) == 13
-    next_year = screened(
-        write, [PREPRINT, cited("a"), cited("c", title="New")], past=next_history(run.records, run.ledger)
-    )
+    next_year = screened(write, [PREPRINT, cited("a"), cited("c", title="New")], past=run.next_history)
     assert next_year.sheet.id.tolist() == ["c"]
 
 
@@ -66,7 +63,7 @@ def test_an_undone_merge_lasts_into_the_next_year(write):
     sheet = run.sheet.assign(decision=["include" if id == "a" else "exclude" for id in run.sheet.id])
     run = screened(write, search, merges=merges, sheets=[sheet])
     for _ in range(2):
-        run = screened(write, [*search, cited("c", title="New")], past=next_history(run.records, run.ledger))
+        run = screened(write, [*search, cited("c", title="New")], past=run.next_history)
         assert (run.facts.history.included, len(run.sheet)) == (sum(row["included"] == "1" for row in PAST) + 1, 1)
         assert run.facts.history.included + run.facts.history.excluded == len(PAST) + 14
 
@@ -101,13 +98,13 @@ def test_three_years_in_a_row(write):
         sheet.loc[0, ["decision", "note"]] = "maybe", f"year {year}"
         run = screened(write, search, past=past, sheets=[sheet])
         decided |= {row.title: row.decision != "exclude" for row in sheet.itertuples() if row.decision}
-        left, past = set(sheet.title[sheet.decision == ""]), next_history(run.records, run.ledger)
+        left, past = set(sheet.title[sheet.decision == ""]), run.next_history
         assert sorted(past.title[past.decision == "unread"]) == sorted(left)
         assert sorted(past.title[past.decision != "unread"]) == sorted(decided)
     assert sorted(past.note[past.decision == "maybe"]) == ["year 0", "year 1", "year 2"]
 
     elsewhere = screened(write, SEARCH[:3], past=past)
-    carried = next_history(elsewhere.records, elsewhere.ledger)
+    carried = elsewhere.next_history
     pd.testing.assert_series_equal(
         carried.decision.value_counts(),
         pd.concat([past.decision, pd.Series(["unread"] * 3, name="decision")]).value_counts(),

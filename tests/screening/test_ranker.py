@@ -16,8 +16,7 @@ from corpuscope.screening.chapter.answers import screening_answers
 from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.possible_duplicates import possible_duplicates
 from corpuscope.screening.duplicates.removal import remove_duplicates
-from corpuscope.screening.ledger.fold import ledger_and_sources
-from corpuscope.screening.ledger.marks import Team
+from corpuscope.screening.ledger.ledger import Ledger
 from corpuscope.screening.ranking.rank import Screen, rank_candidates
 from corpuscope.screening.ranking.rankers import RANKERS, neighbours
 from corpuscope.screening.ranking.rankers.base import Texts
@@ -97,7 +96,7 @@ def test_a_new_review_ranks_from_known_papers_and_learns_from_decisions(write, n
 @pytest.mark.parametrize("more", [{}, {"background": ROWS}], ids=["alone", "with the search as background"])
 def test_a_new_review_claims_nothing_that_it_cannot_know(write, more):
     collection, records = collected(write, included=KNOWN, candidates=ROWS, **more)
-    ledger = ledger_and_sources([], records, Team.of((), None))[0]
+    ledger = Ledger("")
     settings = {"ranker": "ensemble", "positive_weight": 80, "recall": 0.95, "confidence": 0.95}
     screen = Screen.of(records)
     result = next_round(

@@ -14,6 +14,10 @@ from corpuscope import InputError
 from corpuscope.plan.config import Config
 from corpuscope.screening.chapter.figures import batch_figures
 from corpuscope.screening.chapter.methods import screening_methods
+from corpuscope.screening.ledger.fold import remarks
+from corpuscope.screening.ledger.identity import Candidates
+from corpuscope.screening.stages.flow import whole_review
+from corpuscope.screening.stages.searches import read_searches
 from corpuscope.screening.stopping import hypergeometric
 
 LATE = [paper(number) for number in range(100, 105)]
@@ -68,18 +72,7 @@ def test_two_decided_records_that_merge_keep_the_inclusion_and_both_notes(screen
     merged = after.set_index("id").loc["b"]
     assert (merged.decision, sorted(merged.note.split(" | "))) == ("include", ["5", "6"])
     assert run.progress == (6, 1, 0, 0)
-    assert "count as included: 1" in run.ledger.notes[1]
-
-
-def test_a_decision_outlives_its_record_becoming_a_copy_of_a_past_one(screen):
-    sheet = read_on(screen(SEARCH)[0], 2, 3).assign(note="seen")
-    same = {"abstract": "", "year": "2020", "included": "0"}
-    again = [PAST[0] | same | {"id": f"past{row}", "title": sheet.title[row]} for row in (0, 30)]
-    for _ in range(2):
-        sheet, run = screen(SEARCH, sheet=sheet, past=PAST + again)
-        assert (len(sheet), sheet.decision[0], sheet.note[0]) == (59, "include", "seen")
-        assert run.progress == (5, 2, 0, 0)
-        assert "differ from the history's on the same record: 1" in run.ledger.notes[1]
+    assert "an inclusion prevails: 1" in remarks(run.state, Candidates(run.records))[0]
 
 
 SAVED = {
@@ -90,30 +83,11 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
-def test_the_test_counts_only_reading_since_the_last_late_file(screen, save):
-    sheet = save(read_on(screen(SEARCH)[0], 8, 42))
-    assert screen(SEARCH, sheet=sheet)[1].facts.stopping.may_stop
-    sheet, run = screen(SEARCH, LATE, sheet=sheet)
-    assert (run.facts.stopping.p, run.facts.stopping.may_stop) == (1, False)
-    assert "restarted after decision 50" in run.cards["May I stop?"]
-    sheet, run = screen(SEARCH, LATE, sheet=save(read_on(sheet, 0, 4)))
-    # With 8 found, 3 more would put recall below 80%: the chance of none of them in 4 of the 15 unread.
-    assert run.facts.stopping.p == pytest.approx(hypergeom.pmf(0, 15, 3, 4))
-    searches = SEARCH, LATE, [paper(200)]
-    sheet, run = screen(*searches, sheet=save(read_on(sheet, 0, 1)))
-    assert run.facts.decided.before_restart == 55
-    more = run.facts.stopping.further_exclusions
-    passes = [screen(*searches, sheet=read_on(sheet, 0, n))[1].facts.stopping.may_stop for n in (more - 1, more)]
-    assert passes == [False, True]
-
-
 @pytest.mark.parametrize("saved", SAVED)
 def test_a_sheet_without_versions_is_judged_by_its_rows(screen, saved):
     sheet = SAVED[saved](read_on(screen(SEARCH)[0], 8, 42).drop(columns="list_version"))
     carried, run = screen(SEARCH, sheet=sheet)
-    assert run.facts.stopping.may_stop == (saved != "decided rows")
-    assert screen(SEARCH, sheet=carried.assign(list_version=""))[1].facts.stopping.may_stop
+    assert run.facts.stopping.may_stop == (saved in ("whole", "sorted"))  # a row that it lacks counts as late
     for searches in ([SEARCH, LATE], [SEARCH + LATE]):
         carried, run = screen(*searches, sheet=sheet)
         assert run.facts.stopping.p == screen(*searches, sheet=carried)[1].facts.stopping.p == 1
@@ -138,7 +112,10 @@ def test_a_restarted_test_keeps_its_promise_where_reading_is_no_better_than_chan
 
 def methods_of(run):
     nothing = dict.fromkeys(["notice", "background", "merges_forced", "merges_undone", "possible_duplicates"], "")
-    page = {"name": "c", "facts": run.facts, "config": Config(), "encoder": None, "evaluation": None}
+    page = {"name": "c", "facts": run.facts, "config": Config(), "encoder": None, "evaluation": None, "coding": []}
+    page["whole"] = whole_review(
+        run.records, run.review, read_searches([], run.records), is_new=False, has_searches=False
+    )
     return screening_methods(SimpleNamespace(**page, collection=SimpleNamespace(**nothing)))
 
 
@@ -170,3 +147,33 @@ def test_the_methods_say_who_read_in_how_many_rounds_and_how_it_ended(screen, wr
         "disagreed on 1 ",
     ):
         assert part in methods_of(run)
+
+
+def test_a_record_that_is_now_in_the_history_is_closed_and_a_contradiction_is_named(screen):
+    sheet = read_on(screen(SEARCH)[0], 2, 3)
+    again = PAST[0] | {"abstract": "", "year": "2020", "included": "0", "id": "past", "title": sheet.title[0]}
+    sheet, run = screen(SEARCH, sheet=sheet, past=[*PAST, again])
+    assert (len(sheet), run.progress) == (59, (4, 1, 0, 0))
+    assert "the history has as excluded" in remarks(run.state, Candidates(run.records))[0]
+
+
+@pytest.mark.parametrize("has_journal", [True, False])
+def test_late_records_come_first_and_then_the_earlier_reading_counts_again(screen, tmp_path, has_journal):
+    screen = partial(screen, journal=tmp_path / "reading" if has_journal else None)
+    sheet = read_on(screen(SEARCH)[0], 8, 42)
+    before = screen(SEARCH, sheet=sheet)[1].facts.stopping
+    sheet, run = screen(SEARCH, LATE, sheet=sheet)
+    assert set(sheet.id[50:55]) == {row["id"] for row in LATE}
+    assert (before.may_stop, run.facts.stopping.p, run.facts.stopping.further_exclusions) == (True, 1, 5)
+    assert not screen(SEARCH, LATE, sheet=read_on(sheet, 0, 4))[1].facts.stopping.may_stop
+    assert screen(SEARCH, LATE, sheet=read_on(sheet, 0, 5))[1].facts.stopping.p == before.p
+
+
+def test_a_very_large_late_file_starts_the_test_afresh(screen):
+    searches = SEARCH, [paper(number) for number in range(100, 400)]
+    sheet, run = screen(*searches, sheet=read_on(screen(SEARCH)[0], 8, 42))
+    assert "restarted after decision 50" in run.cards["May I stop?"]
+    # With 8 found, 3 more would put recall below 80%: the chance of none of them in 40 of the 310 unread.
+    assert screen(*searches, sheet=read_on(sheet, 0, 40))[1].facts.stopping.p == pytest.approx(
+        hypergeom.pmf(0, 310, 3, 40)
+    )

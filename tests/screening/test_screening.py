@@ -10,7 +10,6 @@ from corpuscope.core.files.source import open_all
 from corpuscope.models.parts.terms import Terms, document_frequency, weigh
 from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
-from corpuscope.screening.ledger.fold import ledger_and_sources
 from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.ranking import measures, validation
 from corpuscope.screening.ranking.cutoffs import inclusions_needed, place_cutoffs

@@ -9,7 +9,7 @@ from screenings import SEARCH, read_on, screened
 
 from corpuscope.screening.chapter.answers import screening_answers
 from corpuscope.screening.chapter.reading.stopping import stop_methods
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import Ledger
 from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.ranking.rank import Screen
 from corpuscope.screening.round import next_round

@@ -224,7 +224,7 @@ def test_a_study_a_model_and_a_ranker_are_each_their_own_files_and_one_line(proj
     toys = {"studies": ["split", "toy", "compare"], "compare": ["toy"]}
     toys |= {"collections": ["synthetic_trials"], "screening": {"ranker": "toy"}}
     write_config(project, **ONLY_A | toys)
-    assert run(project)["a/fits"] == 2 + 2
+    assert run(project)["a/fits"] == 3 * 2  # the study's, the model's and, as its registry has changed, the network's
     page, summary = ((project / "results" / file).read_text() for file in ("report.html", "summary.json"))
     for words in (
         "A toy question?",

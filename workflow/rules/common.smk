@@ -25,7 +25,10 @@ from corpuscope.core.locations import PACKAGE, WORKFLOW
 from corpuscope.core.output import folder
 from corpuscope.core.output.earlier import adopt_unsealed
 from corpuscope.core.output.folder import WHOLE_RUN
+from corpuscope.core.output.outputs import SHEETS as SHEET_FILES
+from corpuscope.core.storage.files import json_text
 from corpuscope.core.storage.privacy import close_cache
+from corpuscope.journal.folder import sizes
 from corpuscope.plan import recipes, warm_start
 from corpuscope.plan.catalogue import files_of, own_data_alone
 from corpuscope.plan.checks import check, check_inputs, check_installed
@@ -33,8 +36,8 @@ from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.cluster import check_submittable, failure, is_plain_path
 from corpuscope.plan.config import parse_config
 from corpuscope.plan.entries import check_entries
-from corpuscope.plan.page_logs import copy_logs
-from corpuscope.plan.run import SCREENING_TABLES, Run
+
+from corpuscope.plan.run import JOURNALS, SCREENING_TABLES, Run
 from corpuscope.plan.saved_config import anchored, save_config
 from corpuscope.plan.unmade import refuse_unmade_settings, unmade_checks
 from corpuscope.plan.values import leaves

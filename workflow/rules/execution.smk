@@ -35,7 +35,7 @@ def hold_output_folder(stack: ExitStack) -> None:
         with suppress(OSError):  # Snakemake has begun its log already, and errors quote the inputs
             os.chmod(".snakemake/log", os.stat(".snakemake/log").st_mode & ~umask)
     stack.enter_context(claimed(RUN.config.out, umask))
-    copy_logs(RUN.config)
+    os.environ[JOURNALS] = "\n".join([str(RUN.config.out), *RUN.with_journal])
     close_cache(RUN.cache)
     RUN.may_write = True
 

@@ -35,8 +35,28 @@ def user_files(stage: str) -> Callable[[Wildcards], list[str]]:
     return listed
 
 
+def intake_recipe(stage: str) -> Callable[[Wildcards], Path]:
+    """The intake adds to the journal itself, so no recipe can hold that. It notes what it has seen instead."""
+
+    def file_of(wildcards: Wildcards) -> Path:
+        seen = WORK / wildcards.name / "journal.json"
+        if not seen.exists() or seen.read_text(encoding="utf-8") != json_text(sizes(RUN.journal(wildcards.name))):
+            force(seen)
+        return recipe(stage)(wildcards)
+
+    return file_of
+
+
+def journal_snapshot(wildcards: Wildcards) -> list[Path]:
+    return [WORK / wildcards.name / "journal.csv"] * (wildcards.name in RUN.with_journal)
+
+
 def fetched(wildcards: Wildcards) -> list[Path]:
     return [WORK / wildcards.name / "fetched.json"] if RUN.items[wildcards.name].sources else []
+
+
+def suggestions(wildcards: Wildcards) -> list[Path]:
+    return [WORK / wildcards.name / "suggestions.parquet"] * ("suggest" in RUN.screening_stages(wildcards.name))
 
 
 def encoder_name(wildcards: Wildcards) -> str:
@@ -98,7 +118,7 @@ def everything_stored(wildcards: Wildcards) -> list[Path]:
     return [WORK / file for name in RUN.items for files in RUN.stored(name).values() for file in files]
 
 
-TEAM_SHEET = r"ranked_for_[^/]+\.xlsx|conflicts\.xlsx"
+TEAM_SHEET = r"(?:ranked|full_text|coding)_for_[^/]+\.xlsx|(?:full_text_|coding_)?conflicts\.xlsx|coding\.(?:csv|xlsx)"
 
 
 def source_of_target(wildcards: Wildcards) -> Path:

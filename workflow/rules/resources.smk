@@ -22,7 +22,9 @@ def grows_with_files(base: float, per_mb: float) -> Callable[..., int]:
         named = files_of(RUN.items[wildcards.name].entry)
         named.pop("vectors", None)  # ten times the size of their texts, and another job reads them
         files = [file for paths in named.values() for path in paths for file in (path, *path.rglob("*"))]
-        return round((base + per_mb * sum(file.stat().st_size for file in files) / 1e6) * 2 ** (attempt - 1))
+        return round(
+            (base + per_mb * sum(file.stat().st_size for file in files if file.exists()) / 1e6) * 2 ** (attempt - 1)
+        )
 
     return amount
 

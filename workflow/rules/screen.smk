@@ -64,6 +64,7 @@ rule rank:
     input:
         files=user_files("rank"),
         recipe=recipe("rank"),
+        snapshot=WORK / "{name}/journal.csv",
         records=WORK / "{name}/records.parquet",
         vectors=main_vectors,
         validation=WORK / "{name}/validation.parquet",
@@ -71,12 +72,12 @@ rule rank:
         ranking=WORK / "{name}/ranking.parquet",
         findings=FINDINGS / "rank.json",
         ledger=WORK / "{name}/ledger.json",
-        sources=WORK / "{name}/sources.json",  # for the reading page
-        prisma=TABLES / "prisma.parquet",
-        counts=TABLES / "counts.parquet",
-        second_look=TABLES / "second_look.parquet",
+        settings=WORK / "{name}/settings.json",  # for the reading page
+        tables=[TABLES / f"{table}.parquet" for table in SCREENING_TABLES["rank"]],
     log:
         LOGS / "{name}/rank.log",
+    wildcard_constraints:
+        name=one_of(RUN.collections),
     priority: 1
     group:
         "ranking"
@@ -91,21 +92,52 @@ rule rank:
     shell:
         "{params.launch} rank.py --log {log:q} --recipe {input.recipe:q} --records {input.records:q}"
         " --vectors {input.vectors:q} --validation {input.validation:q} --ranking {output.ranking:q}"
-        " --findings {output.findings:q} --ledger {output.ledger:q} --sources {output.sources:q}"
-        " --prisma {output.prisma:q} --counts {output.counts:q} --second-look {output.second_look:q}"
+        " --findings {output.findings:q} --ledger {output.ledger:q} --settings {output.settings:q}"
+        " --name={wildcards.name:q} --snapshot {input.snapshot:q} --tables {output.tables:q}"
+
+
+rule suggest:
+    """Suggest codes, and test the suggestions on the papers that have been coded."""
+    input:
+        files=user_files("suggest"),
+        recipe=recipe("suggest"),
+        records=WORK / "{name}/records.parquet",
+        ledger=WORK / "{name}/ledger.json",
+    output:
+        suggestions=WORK / "{name}/suggestions.parquet",
+        tables=[TABLES / f"{table}.parquet" for table in SCREENING_TABLES["suggest"]],
+        findings=FINDINGS / "suggest.json",
+    log:
+        LOGS / "{name}/suggest.log",
+    group:
+        "ranking"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 20),
+        runtime=grows(10, 0.2),
+    params:
+        launch=LAUNCH,
+    shell:
+        "{params.launch} suggest.py --log {log:q} --recipe {input.recipe:q} --records {input.records:q}"
+        " --ledger {input.ledger:q} --suggestions {output.suggestions:q} --tables {output.tables:q}"
+        " --findings {output.findings:q}"
 
 
 rule export:
-    """Write the ranked list, the screeners' sheets and next year's history."""
+    """Write the sheets of every stage, the database and next year's history."""
     input:
         recipe=recipe("export"),
+        findings=FINDINGS / "rank.json",
+        suggestions=suggestions,
         records=WORK / "{name}/records.parquet",
         ranking=WORK / "{name}/ranking.parquet",
         ledger=WORK / "{name}/ledger.json",
         possible=TABLES / "possible_duplicates.parquet",
         pairs=WORK / "{name}/pairs.parquet",
     output:
-        sheets=[SHEETS / file for file in ("ranked.csv", "ranked.xlsx", "ranked.ris", "merges.xlsx")],
+        sheets=[SHEETS / file for file in SHEET_FILES.values()],
         team=directory(SHEETS / "team"),  # the sheets that were passed back may name further screeners
         decisions=TABLES / "ledger.parquet",
         conflicts=TABLES / "conflicts.parquet",
@@ -128,3 +160,4 @@ rule export:
         " --ledger {input.ledger:q} --possible {input.possible:q} --pairs {input.pairs:q} --sheets {output.sheets:q}"
         " --team {output.team:q} --decisions {output.decisions:q} --conflicts {output.conflicts:q}"
         " --history {output.history:q} --overview {output.overview:q}"
+        " --recipe {input.recipe:q} --findings {input.findings:q} --suggestions {input.suggestions:q}"

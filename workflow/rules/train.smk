@@ -6,6 +6,7 @@ rule read_corpus:
     input:
         files=user_files("read_corpus"),
         recipe=recipe("read_corpus"),
+        snapshot=journal_snapshot,
         fetched=fetched,
     output:
         corpus=WORK / "{name}/corpus.parquet",
@@ -26,7 +27,8 @@ rule read_corpus:
         checks=lambda wildcards: UNMADE_CHECKS if wildcards.name in RUN.config.catalogue.datasets else [],
     shell:
         "{params.launch} read_corpus.py --log {log:q} --name={wildcards.name:q} --recipe {input.recipe:q}"
-        " --fetched {input.fetched:q} --downloads {params.downloads:q} --checks {params.checks:q} --corpus {output.corpus:q}"
+        " --fetched {input.fetched:q} --downloads {params.downloads:q} --checks {params.checks:q}"
+        " --snapshot {input.snapshot:q} --corpus {output.corpus:q}"
 
 
 rule describe:
@@ -34,13 +36,14 @@ rule describe:
     input:
         files=user_files("describe"),
         recipe=recipe("describe"),
+        snapshot=journal_snapshot,
         fetched=fetched,
         corpus=WORK / "{name}/corpus.parquet",
     output:
         pool=WORK / "{name}/pool.parquet",
         votes=WORK / "{name}/votes.parquet",
         labels=TABLES / "labels.parquet",
-        corrected=TABLES / "corrected.parquet",
+        decided=[TABLES / f"{table}.parquet" for table in ("corrected", "journal", "unplaced")],
         skipped=TABLES / "skipped.parquet",
         facts=WORK / "{name}/facts.json",
     log:
@@ -61,7 +64,8 @@ rule describe:
     shell:
         "{params.launch} describe.py --log {log:q} --recipe {input.recipe:q} --fetched {input.fetched:q}"
         " --downloads {params.downloads:q} --corpus {input.corpus:q} --pool {output.pool:q}"
-        " --votes {output.votes:q} --labels {output.labels:q} --corrected {output.corrected:q}"
+        " --votes {output.votes:q} --labels {output.labels:q} --decided {output.decided:q}"
+        " --name={wildcards.name:q} --snapshot {input.snapshot:q}"
         " --skipped {output.skipped:q} --facts {output.facts:q}"
 
 

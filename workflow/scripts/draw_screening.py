@@ -25,7 +25,7 @@ def main(
                 table["gain"], table["thresholds"], read_record(found["evaluate"], Evaluation)
             )
         else:
-            yield prisma_figure(ranked.findings.prisma)
+            yield prisma_figure(ranked.whole, ranked.findings.prisma.sources)
         if "history" in table:
             yield from screening.history_figure(table["history"])
 

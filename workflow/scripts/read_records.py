@@ -9,6 +9,7 @@ from corpuscope.screening.duplicates.removal import duplicates_table, remove_dup
 from corpuscope.screening.findings import CollectionFacts, ExportFacts
 from corpuscope.screening.jobs import RecordsJob
 from corpuscope.screening.records.collection import read_collection, records_table, skipped_table
+from corpuscope.screening.stages.protocol import read_protocol
 
 
 def main(
@@ -22,7 +23,9 @@ def main(
     skipped: Path,
 ) -> None:
     entry = recipe.entry.model_copy(update={"history": recipe.entry.history + downloaded_files(fetched, downloads)})
-    collection = read_collection(entry)
+    protocol = read_protocol(entry.protocol)
+    asked = [protocol.question, *protocol.criteria.include, *protocol.highlight.include]
+    collection = read_collection(entry, " ".join(asked).strip())
     remove_duplicates(collection, entry.conflicts, read_rulings(entry.merges))
     doubtful = possible_duplicates(collection)
     facts = CollectionFacts(

@@ -140,6 +140,7 @@ def _data(page: AuditPage) -> list[Block]:
     return [
         *page.table("labels", "Table 1: the rows of each class.", ["label", "rows", "share", "paper"], MAX_CLASSES),
         *table(files, "The files, and the columns that were used.", name="files"),
-        *(page.files("corrected.csv") if "corrected" in page.table_files else []),
+        *(page.files("corrected.csv", "journal.csv") if "corrected" in page.table_files else []),
+        *page.table("unplaced", "Corrections that do not count now, and why."),
         *page.table("skipped", "What was set aside, and why."),
     ]

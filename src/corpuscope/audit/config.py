@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from corpuscope.core.config import ConfigSection, Files, Listed, Share, SharedConfig
+from corpuscope.core.config import ConfigSection, Files, Listed, Location, Share, SharedConfig
 from corpuscope.models import MODELS
 from corpuscope.models.config import ModelName, ModelsConfig
 
@@ -56,6 +56,7 @@ class DatasetEntry(ConfigSection):
     missing: Annotated[list[str], Listed] = Field(default=[])
     pool: Files = Field(default=[])
     corrections: Files = Field(default=[])
+    journal: Location | None = None
     split: str | None = None
     test: Files = Field(default=[])
     folds_from: Files = Field(default=[], max_length=1)

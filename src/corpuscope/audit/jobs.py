@@ -2,6 +2,7 @@
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.framework.trial import Learner, Trial
+from corpuscope.core.config import Location
 from corpuscope.core.job import FetchJob, Job
 from corpuscope.models.classifier import Classifier
 
@@ -10,6 +11,11 @@ class DataJob(FetchJob):
     entry: DatasetEntry  # without the files that the stage does not read
     published: str
     notice: str
+    has_journal: bool
+
+
+class CorrectionsJob(DataJob):
+    journal: Location
 
 
 class CorpusJob(DataJob):

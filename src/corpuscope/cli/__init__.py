@@ -9,7 +9,14 @@ from importlib import import_module
 from corpuscope.cli.arguments import parse
 from corpuscope.core.errors import InputError, printable
 
-MODULES = {"audit": "auditing", "inspect": "inspection", "predict": "prediction", "review": "reviewing"}
+MODULES = {
+    "audit": "auditing",
+    "inspect": "inspection",
+    "predict": "prediction",
+    "review": "reviewing",
+    "journal": "journal",
+    "dedupe": "deduplication",
+}
 
 
 def main(argv: list[str] | None = None) -> int:

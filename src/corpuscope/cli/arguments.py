@@ -60,6 +60,15 @@ def parse(argv: list[str]) -> Namespace:
         )
     )
     _review(command("review", "screen records or check labels on a local page", "review results --screener Ana"))
+    dedupe = command("dedupe", "only remove the duplicates from search results", "dedupe a.ris b.nbib --out unique.ris")
+    dedupe.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    dedupe.add_argument("--out", type=Path, required=True, metavar="FILE.csv|.ris", help="the records that stay")
+    dedupe.add_argument("--merges", **FILES, help="pairs with a column `same`, which force or undo merges")
+    dedupe.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    dedupe.add_argument("--encoding", metavar="NAME", help=ENCODING)
+    journal = command("journal", "show who decided how much, or take one file back", "journal results/past")
+    journal.add_argument("results", type=Path, metavar="OUT/NAME", help="the folder of a data set or collection")
+    journal.add_argument("--forget", type=Path, metavar="FILE", help="a sheet whose decisions should no longer count")
     command("init", "write a commented config.yaml here", "init")
     command("run", "run the workflow on ./config.yaml; all arguments go to Snakemake", "run --profile slurm")
     if argv[:1] == ["run"] and argv[1:] not in (["-h"], ["--help"]):
@@ -125,6 +134,9 @@ def _columns(parser: ArgumentParser) -> None:
 def _study(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="name of the results (default: the first file's)")
     parser.add_argument("--encoder", metavar="NAME", help=ENCODERS)
+    parser.add_argument(
+        "--journal", type=Path, metavar="DIR", help="where decisions are kept (default: OUT/NAME/reading)"
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="seed for every random choice (default: 0)")
     _output(parser)
 
@@ -202,7 +214,7 @@ def _review(parser: ArgumentParser) -> None:
 def _screen(parser: ArgumentParser) -> None:
     past = parser.add_argument_group(
         "past decisions",
-        "Either --history, or --included with --excluded or --background. A new review needs only --included.",
+        "Either --history, or --included with --excluded or --background. A new review needs none of them.",
     )
     past.add_argument("--history", **FILES, help="records with a decision column")
     past.add_argument("--included", **FILES, help="records that were included")
@@ -218,8 +230,11 @@ def _screen(parser: ArgumentParser) -> None:
         help="for a record both included and excluded",
     )
     parser.add_argument("--candidates", **FILES, required=True, help="the new search results")
-    parser.add_argument("--decisions", **FILES, help="saved copies of the ranked sheets and of conflicts.xlsx")
+    parser.add_argument("--decisions", **FILES, help="filled sheets of any stage, or another tool's export")
     parser.add_argument("--merges", **FILES, help="your saved copy of merges.xlsx, which forces or undoes merges")
+    parser.add_argument("--protocol", **FILES, help="a YAML file with the question, criteria, reasons and codes")
+    parser.add_argument("--codes", type=_words, metavar="COL,...", help="the history's columns that file a paper")
+    parser.add_argument("--searches", **FILES, help="a table of each file's database, kind, date and query")
     team = parser.add_argument_group("several screeners")
     team.add_argument("--screeners", type=_words, metavar="NAME,...", help="give each of them a blind sheet")
     team.add_argument(

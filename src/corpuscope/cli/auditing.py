@@ -5,12 +5,18 @@ from typing import Any
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.implied import implied_setting, key_and_value
+from corpuscope.audit.data.labels.correction_sheets import take_corrections
 from corpuscope.audit.data.labels.label_count import SeveralLabelsFound
+from corpuscope.audit.data.labels.row_keys import RowIndex
 from corpuscope.audit.data.prepare import prepare
-from corpuscope.audit.data.read.declared import read_declared
+from corpuscope.audit.data.read.declared import corrected, read_uncorrected
 from corpuscope.audit.data.read.own_model import read_own_predictions
 from corpuscope.cli.commands import checked_run, chosen_encoder, given, name_from, start
 from corpuscope.cli.inspection import dataset_facts, dataset_lines, printable
+from corpuscope.journal.fold import State
+from corpuscope.journal.intake import Intake
+from corpuscope.journal.reading import is_journal_file, read_journal
+from corpuscope.journal.snapshot import open_passed
 
 QUICK = {"size": {"points": 6}, "split": {"seeds": 1}, "noise": {"levels": [0, 0.3]}, "report": {"dpi": 110}}
 
@@ -33,7 +39,7 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
     while True:
         config, checked = planned.config, planned.datasets[name].entry
         try:
-            dataset, corrections, _ = read_declared(checked, keep_cells=True)
+            dataset = read_uncorrected(checked, keep_cells=True)
         except SeveralLabelsFound as several:
             print(printable(f"Using `multi_label: true`, since in {several.finding}."))
             entry["multi_label"] = True
@@ -48,11 +54,16 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
     if "encoder" not in settings:
         settings["encoder"] = chosen_encoder([] if checked.vectors else [row.text for row in dataset.rows])
     dataset.written.clear()
+    index = RowIndex.of(dataset)
+    intake = Intake(State(index.place_of, read_journal(planned.journal(name))))  # a trial: the run itself keeps it
+    sheets = open_passed(checked.corrections, config.out, checked.encoding)
+    take_corrections(intake, {path: file for path, file in sheets.items() if not is_journal_file(file)}, dataset, index)
+    corrections = corrected(dataset, intake.state, index)[0]
     rows, facts = prepare(checked.files[0].name, dataset, corrections, checked, folds=config.folds, seed=config.seed)
     if checked.predictions:
         read_own_predictions(checked.predictions, rows, facts)
     if checked.has_own_split and not checked.has_test_files:
         entry["splits"] = len(facts.fold_names)
     print("\n".join(map(printable, dataset_lines(dataset_facts(dataset), with_classes=False))), flush=True)
-    del dataset, rows  # this process waits for the whole run
+    del dataset, rows, index, intake  # this process waits for the whole run
     start(checked_run(settings), settings, cores)

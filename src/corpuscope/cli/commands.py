@@ -17,7 +17,6 @@ from corpuscope.models.encoders.language import is_foreign
 from corpuscope.plan.checks import check, check_inputs
 from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
-from corpuscope.plan.page_logs import copy_logs
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import config_text, save_config
 from corpuscope.plan.unmade import texts_to_embed
@@ -30,16 +29,37 @@ def example(arguments: Namespace) -> None:
 
 
 def screen(arguments: Namespace) -> None:
-    past = arguments.history + arguments.included
-    if not past:
-        raise InputError("Past decisions are missing. Give --history, or for a new review a few papers as --included.")
-    name = arguments.name or name_from(past[0])
-    files = ("history", "included", "excluded", "background", "candidates", "decisions", "merges")
+    # A review without past papers is named after its protocol, since its search files may change.
+    name = arguments.name or name_from(
+        [*arguments.history, *arguments.included, *arguments.protocol, Path("review")][0]
+    )
+    files = (
+        "history",
+        "included",
+        "excluded",
+        "background",
+        "candidates",
+        "decisions",
+        "merges",
+        "protocol",
+        "searches",
+    )
     settings = given(arguments, "encoder", "out", "seed") | {"screening": given(arguments, "ranker", "recall")}
     settings |= {"collections": [name], "studies": ["history"] if arguments.history_study else []}
     settings["catalogue"] = {
         "collections": {
-            name: given(arguments, *files, "label", "sheet", "encoding", "conflicts", "screeners", "per_record")
+            name: given(
+                arguments,
+                *files,
+                "label",
+                "sheet",
+                "encoding",
+                "conflicts",
+                "screeners",
+                "per_record",
+                "codes",
+                "journal",
+            )
         }
     }
     if "encoder" not in settings:
@@ -105,7 +125,6 @@ def name_from(file: Path) -> str:
 def checked_run(settings: dict[str, Any]) -> Run:
     config = parse_config(settings)
     with claimed(config.out, umask_for(config)):
-        copy_logs(config)
         planned = Run(config)
         check(planned)
         check_inputs(planned)

@@ -3,8 +3,6 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
-from hashlib import sha256 as hash_bytes
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +18,10 @@ from corpuscope.audit.framework.fitting import decide
 from corpuscope.audit.framework.trial import GIVEN
 from corpuscope.audit.label_kind import label_kind
 from corpuscope.audit.studies.final_model import FILE
+from corpuscope.cli.outputs import refuse_to_overwrite, write_output
 from corpuscope.cli.runner import available_cores
 from corpuscope.core.errors import InputError, printable
 from corpuscope.core.locations import default_cache
-from corpuscope.core.storage.files import sha256, write_bytes
-from corpuscope.core.storage.privacy import close_cache, withheld
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.models.base import Rows
 from corpuscope.models.classifier import Classifier
@@ -44,7 +41,7 @@ def predict(arguments: Namespace) -> None:
         )
         raise InputError(f"{arguments.results}: no {FILE} here. {remedy}.")
     description, parameters = load_model(file)
-    _refuse_to_overwrite(arguments.out, [*arguments.files, *arguments.vectors])
+    refuse_to_overwrite(arguments.out, [*arguments.files, *arguments.vectors])
     columns = {key: getattr(arguments, key) for key in ("text", "document", "id", "sheet", "encoding")}
     dataset = read_labelled([], Choices(**columns, keep_cells=True), arguments.files)
     if not dataset.pool:
@@ -66,7 +63,7 @@ def predict(arguments: Namespace) -> None:
         "probability": kind.probability_of(predicted, probabilities),
     }
     result = predicted_rows(dataset, pd.DataFrame(found, index=table.order).astype({"probability": float}).round(4))
-    _write(arguments.out, csv_text(result).encode(), [*arguments.files, *arguments.vectors])
+    write_output(arguments.out, csv_text(result).encode(), [*arguments.files, *arguments.vectors])
     print(printable(f"Labelled {len(table):,} texts with the model {description.model}: {arguments.out}"))
 
 
@@ -95,25 +92,3 @@ def _vectors(description: Description, table: pd.DataFrame, arguments: Namespace
     return embed(
         table.text.tolist(), resolve(name), default_cache(), threads=arguments.cores or available_cores()
     ).vectors
-
-
-def _receipt(checksum: str) -> Path:
-    """The output may lie anywhere, so the record that corpuscope wrote it is kept in the cache."""
-    return default_cache() / "written" / checksum
-
-
-def _refuse_to_overwrite(out: Path, inputs: Sequence[Path]) -> None:
-    if out.suffix.lower() != ".csv":
-        raise InputError(f"{out}: the predictions are written as CSV. End the name in .csv.")
-    if any(out.resolve() == file.resolve() for file in inputs):
-        raise InputError(f"{out}: this is an input. Choose another name for --out.")
-    if out.exists() and not _receipt(sha256(out)).exists():
-        raise InputError(
-            f"{out}: corpuscope did not write this file, or it has been edited. Choose another name for --out."
-        )
-
-
-def _write(out: Path, content: bytes, inputs: Sequence[Path]) -> None:
-    close_cache(default_cache())
-    write_bytes(_receipt(hash_bytes(content).hexdigest()), b"")
-    write_bytes(out, content, umask=withheld(inputs, out))

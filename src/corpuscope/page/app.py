@@ -11,6 +11,7 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 from corpuscope.core.errors import InputError
 from corpuscope.core.locations import PACKAGE
 from corpuscope.page.desk import Desk, Json, OutdatedError, Value
+from corpuscope.page.screening import ScreeningDesk
 from corpuscope.page.site import Site
 
 STATIC = Path(__file__).with_name("static")
@@ -80,7 +81,7 @@ def _add_api(app: Flask, site: Site, api: str) -> None:
 
     @app.get(f"{api}/next")
     def next_item() -> Json:
-        return desk().next(request.args["queue"])
+        return desk().next(request.args["queue"], request.args.get("skip", ""))
 
     @app.get(f"{api}/item")
     def item() -> Json:
@@ -92,12 +93,25 @@ def _add_api(app: Flask, site: Site, api: str) -> None:
 
     @app.get(f"{api}/status")
     def status() -> Json:
-        return desk().status() | {"update": site.update}
+        own = desk()
+        found, unread = own.status(), next(iter(own.follower.problems.values()), None)
+        return found | {"update": site.update, "edition": site.edition, "problem": found.get("problem") or unread}
+
+    @app.get(f"{api}/saved")
+    def saved() -> Json:
+        return {"saved": desk().is_saved(request.args["event"])}
+
+    @app.post(f"{api}/answer")
+    def answer() -> Json:
+        if isinstance(own := desk(), ScreeningDesk):
+            own.answer(bool(request.get_json().get("yes")))
+        return {}
 
     @app.post(f"{api}/save")
     def save() -> Json:
         asked, own = Saving.model_validate(request.get_json()), desk()
         own.save(asked.event, asked.token, asked.value, asked.shown)
+        site.note_new_decision()
         return own.next(asked.queue)
 
     @app.post(f"{api}/undo")

@@ -1,48 +1,42 @@
-"""What both jobs share: items to decide one at a time, each decision saved exactly once, and undo."""
+"""What every job shares: items to decide one at a time, each decision saved exactly once, and undo."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any
 
-from corpuscope.core.files.page_log import FOLDER
-from corpuscope.page.log import Log, Row
-from corpuscope.screening.ledger.marks import slug
+from corpuscope.journal.event import PAGE, SET, SETTLE, UNDO, Event, now
+from corpuscope.journal.fold import State
+from corpuscope.journal.reading import Follower
+from corpuscope.journal.writing import Sitting
 
 Json = dict[str, Any]
 Value = dict[str, str]  # the cells that a person enters
 MOST_LISTED = 100
+ACT = 30  # the events of one act share this many digits of their ids
 
 
 class OutdatedError(Exception):
     """The request rests on something that has changed since it was shown, so nothing was saved."""
 
 
-class PageStep(NamedTuple):
-    event: str
-    token: str
-    before: Value | None
-
-
-def log_path(folder: Path, kind: str, person: str) -> Path:
-    return folder / FOLDER / (f"{kind}_by_{slug(person)}.csv" if person else f"{kind}.csv")
-
-
 class Desk(ABC):
     """A token names an item by its content, so it means the same after the workflow has run again.
 
-    `values` changes only by reading the log back, so the page never shows a decision that the file lacks.
+    The state changes only by reading the journal back, so the page never shows a decision that the disk lacks.
     """
 
-    def __init__(self, log: Log) -> None:
-        self.log, self.lock = log, RLock()
-        self.values: dict[str, Value] = {}
-        self._events: set[str] = set()
-        self._steps: list[PageStep] = []
-        self._taken_back: list[str] = []
+    def __init__(self, journal: Path, place_of: Callable[[Event], str | None]) -> None:
+        self.follower, self.lock = Follower(journal), RLock()
+        self.state = State(place_of, self.follower.new_events())
+        self.person, self.skipped = "", dict[str, None]()
+        self.question: dict[str, str] | None = None  # to be answered before anything is saved
+
+    def sit_down(self, person: str) -> None:
+        self.person, self.sitting = person, Sitting(self.follower.folder, person)
+        self.own = [event for event in self.state.of(SET, SETTLE) if self.state.person(event) == person]
 
     @abstractmethod
     def about(self) -> Json:
@@ -62,44 +56,49 @@ class Desk(ABC):
     def heading(self, token: str) -> str: ...
 
     @abstractmethod
-    def entry_of(self, row: Row) -> tuple[str, Value | None]:
-        """The token of a line of the log, and what the line makes its value."""
+    def token_of(self, event: Event) -> str: ...
 
     @abstractmethod
-    def cells(self, token: str, value: Value | None) -> Row:
-        """The line to write, but for its time, action and event. Raises InputError for a value that is none."""
+    def value_of(self, token: str) -> Value | None: ...
+
+    @abstractmethod
+    def events_for(self, token: str, value: Value) -> list[Event]:
+        """Raises InputError for a value that is none."""
 
     @abstractmethod
     def status(self) -> Json: ...
+
+    def others_found(self, words: list[str]) -> Iterable[str]:
+        """Items that a search finds besides one's own decisions."""
+        return ()
+
+    def take_over(self, earlier: "Desk") -> None:
+        """From the desk of the run before, at which the same person sat."""
+        if earlier.person == self.person:
+            self.sitting, self.skipped, self.question = earlier.sitting, earlier.skipped, earlier.question
 
     def close(self) -> None:  # noqa: B027
         """For a desk that has started a process."""
 
     def catch_up(self) -> None:
-        self.replay(self.log.rows(self.log.new_lines()))
+        new = self.state.add(self.follower.new_events())
+        self.own += [e for e in new if e.action in (SET, SETTLE) and self.state.person(e) == self.person]
 
-    def replay(self, rows: list[Row]) -> None:
-        for row in rows:
-            self._events.add(row["event"])
-            token, value = self.entry_of(row)
-            if row["action"] == "undo":
-                del self._steps[-1:]
-            else:
-                self._steps.append(
-                    PageStep(row["event"], token, self.values.get(token) if row["action"] == "revise" else None)
-                )
-            self.enter(token, value)
+    def own_standing(self) -> list[Event]:
+        """This person's decisions that count, oldest first."""
+        return [event for event in self.own if event.value and self.state.standing(self.state.slot_of(event)) is event]
 
-    def enter(self, token: str, value: Value | None) -> None:
-        if value and self.knows(token):
-            self.values[token] = value
-        elif self.values.pop(token, None):
-            self._taken_back.append(token)
-
-    def next(self, queue: str) -> Json:
+    def next(self, queue: str, skip: str = "") -> Json:
         with self.lock:
             self.catch_up()
-            return self._view(next((token for token in self.waiting(queue) if token not in self.values), None))
+            self.skipped.pop(skip, None)
+            self.skipped |= {skip: None} if skip else {}
+            passed_over = []
+            for token in (token for token in self.waiting(queue) if self.value_of(token) is None):
+                if token not in self.skipped:
+                    return self._view(token)
+                passed_over.append(token)
+            return self._view(next((token for token in self.skipped if token in passed_over), None))
 
     def item(self, token: str) -> Json:
         with self.lock:
@@ -111,46 +110,68 @@ class Desk(ABC):
         wanted = words.casefold().split()
         with self.lock:
             self.catch_up()
+            own = list(filter(self.knows, dict.fromkeys(map(self.token_of, reversed(self.own_standing())))))
             found = (
-                {"token": token, "heading": heading[:300], "value": value}
-                for token, value in reversed(self.values.items())
-                for heading in [self.heading(token)]
-                if all(word in " ".join([heading, *value.values()]).casefold() for word in wanted)
+                {"token": token, "heading": heading[:300], "value": value, "own": token in own}
+                for token in dict.fromkeys([*own, *(islice(self.others_found(wanted), MOST_LISTED) if wanted else ())])
+                for heading, value in [(self.heading(token), self.value_of(token))]
+                if all(word in " ".join([heading, *(value or {}).values()]).casefold() for word in wanted)
             )
-            return {"rows": list(islice(found, MOST_LISTED)), "decided": len(self.values), "most": MOST_LISTED}
+            return {"rows": list(islice(found, MOST_LISTED)), "decided": len(own), "most": MOST_LISTED}
+
+    def is_saved(self, event: str) -> bool:
+        with self.lock:
+            self.catch_up()
+            return event in self.state.events
 
     def save(self, event: str, token: str, value: Value, shown: Value | None) -> None:
         """`shown` is the value that the person saw. An event that is sent again is not written again."""
-        with self.lock, self.log.appending() as append:
-            self.catch_up()
-            if event in self._events:
+        with self.lock:
+            if self.is_saved(event):
                 return
             if not self.knows(token):
                 raise OutdatedError("The list has changed since this was shown.")
-            if self.values.get(token) != shown:
-                now = " ".join(self.values.get(token, {"": "undecided"}).values()).strip()
-                raise OutdatedError(f"This was changed elsewhere, perhaps in another tab. It now stands as: {now}.")
-            append(self.cells(token, value) | _stamp("revise" if shown else "decide", event))
-            self.catch_up()
+            if (stands := self.value_of(token)) != shown:
+                words = " ".join((stands or {"": "undecided"}).values()).strip()
+                raise OutdatedError(f"This was changed elsewhere, perhaps in another tab. It now stands as: {words}.")
+            events = [each._replace(person=self.person) for each in self.events_for(token, value)]
+            before = [self.state.standing(self.state.slot_of(each)) for each in events]
+            self.write(event, [e._replace(replaces=b.event if b else "") for e, b in zip(events, before, strict=True)])
 
     def undo(self, event: str, step: str) -> None:
-        """`step` is the event that the person means to undo."""
-        with self.lock, self.log.appending() as append:
-            self.catch_up()
-            if event in self._events:
+        """`step` is the act that the person means to undo."""
+        with self.lock:
+            if self.is_saved(event):
                 return
-            if not self._steps or self._steps[-1].event != step or not self.knows(self._steps[-1].token):
+            if not (last := self._last_act()) or last[0].event != step:
                 raise OutdatedError("That is no longer your last decision. Change it under Past decisions.")
-            append(self.cells(self._steps[-1].token, self._steps[-1].before) | _stamp("undo", event))
-            self.catch_up()
+            self.write(event, [each._replace(action=UNDO, source="", replaces=each.event) for each in last])
+
+    def write(self, act: str, events: list[Event]) -> None:
+        time, last = now(), int(act[ACT:], 16)
+        ids = (f"{act[:ACT]}{(last + number) % 256:02x}" for number in range(len(events)))
+        self.sitting.append([e._replace(time=time, origin=PAGE, person=self.person, event=next(ids)) for e in events])
+        self.catch_up()
+
+    def _last_act(self) -> list[Event]:
+        act: list[Event] = []
+        for event in reversed(self.own):
+            if event.origin == PAGE and event.value and event.event not in self.state.undone:
+                if act and (event.event[:ACT], event.time) != (act[0].event[:ACT], act[0].time):
+                    break
+                act.insert(0, event)
+        return act if act and self.knows(self.token_of(act[0])) else []
 
     def _view(self, token: str | None) -> Json:
-        last = self._steps[-1] if self._steps else None
+        last = self._last_act()
+        entered = {("decision" if e.field in ("decision", "label") else e.field): e.value for e in last}
         return {
-            "item": token and self.show(token) | {"token": token, "value": self.values.get(token)},
-            "last": last and {"event": last.event, "token": last.token, "value": self.values.get(last.token)},
+            "item": token and self.show(token) | {"token": token, "value": self.value_of(token)},
+            "last": {
+                "event": last[0].event,
+                "token": self.token_of(last[0]),
+                "value": entered | {"reason": last[0].reason, "note": last[0].note},
+            }
+            if last
+            else None,
         }
-
-
-def _stamp(action: str, event: str) -> Row:
-    return {"time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"), "action": action, "event": event}

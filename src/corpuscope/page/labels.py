@@ -1,148 +1,171 @@
-"""Labels on the page: the suspects and disputes of an audit, and its ranked pool."""
+"""Labels on the page: the suspects and disputes of an audit, its ranked pool, and any other row."""
 
+import time
 from collections.abc import Iterator
-from hashlib import sha256
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from corpuscope.audit.data.facts import CorpusFacts
-from corpuscope.audit.data.labels.corrections import LOG, labels_meant
+from corpuscope.audit.data.labels.corrections import judged, labels_meant
+from corpuscope.audit.data.labels.row_keys import RowIndex
 from corpuscope.audit.data.labels.spelling import joined
 from corpuscope.audit.data.read.model import JOIN, NO_LABEL, Example
 from corpuscope.audit.data.splits.order import in_reading_order
-from corpuscope.audit.data.votes.ties import untied
+from corpuscope.audit.data.votes.ties import is_tied, untied
 from corpuscope.audit.studies.suspects.review import review_sheet
 from corpuscope.core.errors import InputError, listing
-from corpuscope.core.files.spreadsheet_text import comparable
-from corpuscope.core.output.folder import WORK
 from corpuscope.core.spelling import in_order, label_key
 from corpuscope.core.storage import records, store
-from corpuscope.page.desk import Desk, Json, Value, log_path
-from corpuscope.page.log import Log, Row
-from corpuscope.plan.page_logs import logs_in
+from corpuscope.core.storage.files import digest
+from corpuscope.journal.event import Event
+from corpuscope.page.desk import Desk, Json, Value
 
-CHECK, ANNOTATE = "check", "annotate"
+CHECK, DISPUTES, ANNOTATE = "check", "disputes", "annotate"
+TITLES = {CHECK: "Check labels", DISPUTES: "Disputes", ANNOTATE: "Annotate"}
 KEYS = ["id", "document", "text"]
 AROUND = 60  # rows of the document on either side
-
-
-def _token(row: Row) -> str:
-    return sha256("\n".join(comparable(row[key]) for key in KEYS).encode()).hexdigest()[:24]
+HELD_SECONDS = 600  # that a row on someone's screen is kept from the others
 
 
 class LabelDesk(Desk):
-    """Annotators share one list: a row that anyone has judged is not shown again."""
+    """Annotators share one list: a row that anyone has judged, or is looking at, is not shown to another."""
 
-    def __init__(self, out: Path, name: str, tables: list[str], person: str) -> None:
-        super().__init__(Log(log_path(out / name, "corrections", person), LOG))
-        self.person, self.folder, work = person, out / name, out / WORK / name
-
+    def __init__(self, work: Path, journal: Path, tables: list[str], person: str) -> None:
         def table(name: str) -> pd.DataFrame:
             return store.read_frame(work / f"{name}.parquet")[0]
 
-        with_ties, stored = store.read_frame(work / "corpus.parquet")
-        corpus = untied(with_ties)
-        self.facts, votes = records.load(CorpusFacts, stored), table("votes")
-        voted = {label for labels in votes.labels for label in labels}
+        corpus, stored = store.read_frame(work / "corpus.parquet")
+        self.facts = records.load(CorpusFacts, stored)
+        voted = {label for labels in table("votes").labels for label in labels}
         self.classes = self.facts.classes + in_order(voted - set(self.facts.classes))
-        tied = votes[(votes.label == "") & (votes.adjudicated == "")].drop_duplicates("order")
-        parts = corpus.assign(label=self.facts.names[corpus.label]), tied, table("pool")
-        self.rows = pd.concat([part[[*KEYS, "label", "order"]] for part in parts], ignore_index=True)
+        self.names = {label_key(name): name for name in self.classes}
+        given = np.where(corpus.admitted | is_tied(corpus), "", self.facts.names[corpus.original])
+        rows = pd.concat(
+            [corpus.assign(label=given)[[*KEYS, "label", "order"]], table("pool")[[*KEYS, "label", "order"]]]
+        )
+        self.index = RowIndex((Example(**row) for row in rows.to_dict("records")), self.facts.has_ids)
+        super().__init__(journal, self.index.place_of)
+        self.sit_down(person)
+        self.rows = rows.reset_index(drop=True)
         self.labelled, self.rows_of = len(corpus), self.rows.groupby("document").indices
-
-        self.items: dict[str, Json] = {}
+        self.items: dict[str, Example] = {}
+        self.advice: dict[str, Json] = {}
         self.queues: dict[str, list[str]] = {}
         if "suspects" in tables:
-            rows = corpus[KEYS].assign(row=range(len(corpus))).drop_duplicates(KEYS)
-            ranked = table("tables/suspects").merge(rows, on=KEYS)
-            self._add(CHECK, review_sheet(corpus, ranked, table("tables/disagreements"), self.facts))
+            labelled = untied(corpus)
+            ranked = table("tables/suspects").merge(
+                labelled[KEYS].assign(row=labelled.index).drop_duplicates(KEYS), on=KEYS
+            )
+            self._add(CHECK, review_sheet(labelled, ranked, table("tables/disagreements"), self.facts))
+            if disputed := [token for token in self.queues[CHECK] if self.advice[token]["votes"]]:
+                self.queues[DISPUTES] = disputed
         if "annotate_sentences" in tables and len(pool := table("tables/annotate_sentences")):
-            self._add(ANNOTATE, pool.rename(columns={"predicted": "suggested"}).assign(label="", kind="unlabelled"))
-        self.values = {
-            token: {"corrected": item["corrected"]} for token, item in self.items.items() if item["corrected"]
-        }
-        self._others: dict[Path, Log] = {}
-        self.catch_up()
+            self._add(ANNOTATE, pool.rename(columns={"predicted": "suggested"}))
 
     def _add(self, queue: str, sheet: pd.DataFrame) -> None:
-        names = [*KEYS, "label", "suggested", "corrected", "votes", "kind", "score"]
-        shown = sheet.reindex(columns=names).astype(object)
-        items = {_token(item): item for item in shown.where(shown.notna(), "").to_dict("records")}
-        self.items, self.queues[queue] = items | self.items, list(items)
+        shown = sheet.merge(self.rows[[*KEYS, "order"]].drop_duplicates(KEYS), on=KEYS)
+        shown = shown.reindex(columns=["order", "suggested", "votes", "kind"]).fillna("")
+        advice = {self._token(self.index.rows[str(row.pop("order"))]): row for row in shown.to_dict("records")}
+        self.advice, self.queues[queue] = advice | self.advice, list(advice)
 
-    def catch_up(self) -> None:
-        lines = [(row, True) for row in self.log.rows(self.log.new_lines())]
-        for path in logs_in(self.folder, "corrections"):
-            if path != self.log.path:
-                log = self._others.setdefault(path, Log(path, LOG))
-                lines += [(row, False) for row in log.rows(log.new_lines())]
-        for row, is_own in sorted(lines, key=lambda line: line[0]["time"]) if self._others else lines:
-            if is_own:
-                self.replay([row])
-            else:
-                self.enter(*self.entry_of(row))
+    def _token(self, row: Example) -> str:
+        self.items[token := digest(row.text, self.index.seen_as(row).key)[:24]] = row
+        return token
+
+    def token_of(self, event: Event) -> str:
+        return self._token(row) if (row := self.index.rows.get(self.index.place_of(event) or "")) else ""
 
     def about(self) -> Json:
-        titles = {CHECK: "Check labels", ANNOTATE: "Annotate"}
         return {
             "kind": "labels",
             "person": self.person,
-            "queues": {queue: titles[queue] for queue in self.queues},
+            "queues": {queue: TITLES[queue] for queue in self.queues},
             "classes": self.classes,
             "several": self.facts.multi_label and {"join": JOIN, "none": NO_LABEL},
         }
 
     def waiting(self, queue: str) -> Iterator[str]:
-        return iter(self.queues.get(queue, ()))
+        held = set()
+        for file in self.follower.folder.glob(".showing_*"):
+            with suppress(OSError):
+                if file != self._showing and time.time() - file.stat().st_mtime < HELD_SECONDS:
+                    held.add(file.read_text())
+        return iter(sorted(self.queues.get(queue, ()), key=held.__contains__))
+
+    @property
+    def _showing(self) -> Path:
+        return self.follower.folder / f".showing_{digest(self.person)[:8]}"
 
     def knows(self, token: str) -> bool:
         return token in self.items
 
+    def _label(self, row: Example) -> str | None:
+        """Only one that the next run will apply."""
+        event = self.state.standing(self.state.slot_of(self.index.seen_as(row)))
+        labels = judged(event, row, self.names, several=self.facts.multi_label) if event and event.value else ""
+        return None if isinstance(labels, str) else joined(labels)
+
+    def value_of(self, token: str) -> Value | None:
+        return {"corrected": label} if (label := self._label(self.items[token])) else None
+
     def show(self, token: str) -> Json:
-        item = self.items[token]
-        rows = self._document(item["document"]) if item["document"] else []
-        at = next((n for n, row in enumerate(rows) if (row.id, row.text) == (item["id"], item["text"])), 0)
-
-        def shown(part: list[Example]) -> list[Row]:
-            now = (self.values.get(_token(row._asdict()), {}).get("corrected", row.label) for row in part)
-            return [{"text": row.text, "label": label} for row, label in zip(part, now, strict=True)]
-
-        return item | {"before": shown(rows[max(at - AROUND, 0) : at]), "after": shown(rows[at + 1 : at + 1 + AROUND])}
+        row = self.items[token]
+        with suppress(OSError):
+            self._showing.parent.mkdir(parents=True, exist_ok=True)
+            self._showing.write_text(token)
+        rows = self._document(row.document) if row.document else [row]
+        at = rows.index(row)
+        before, after = (
+            [{"text": other.text, "label": self._label(other) or other.label} for other in part]
+            for part in (rows[max(at - AROUND, 0) : at], rows[at + 1 : at + 1 + AROUND])
+        )
+        advice = {"suggested": "", "votes": ""} | self.advice.get(token, {})
+        is_doubted = advice["suggested"] not in ("", row.label)
+        kind = "tie" if advice["votes"] else "unlabelled"
+        kind = kind if not row.label else "suspect" if is_doubted else "dispute" if advice["votes"] else "accepted"
+        return (
+            dict(zip([*KEYS, "label"], row, strict=False)) | advice | {"kind": kind, "before": before, "after": after}
+        )
 
     def _document(self, name: str) -> list[Example]:
-        """The corpus is in reading order already, but tied and unlabelled rows have to be fitted in."""
+        """The corpus is in reading order already, but unlabelled rows have to be fitted in."""
         places = self.rows_of.get(name, [])
-        rows = [Example(**row) for row in self.rows.iloc[places].to_dict("records")]
+        rows = [self.index.rows[str(order)] for order in self.rows.order.to_numpy()[places]]
         if all(place < self.labelled for place in places):
             return rows
         return in_reading_order(sorted(rows, key=lambda row: row.order))
 
     def heading(self, token: str) -> str:
-        item = self.items[token]
-        return f"{item['text']} ({item['id']}{', was ' + item['label'] if item['label'] else ''})"
+        row = self.items[token]
+        return f"{row.text} ({row.id}{', given as ' + row.label if row.label else ''})"
 
-    def entry_of(self, row: Row) -> tuple[str, Value | None]:
-        return _token(row), {"corrected": row["corrected"]} if row["corrected"] else None
+    def others_found(self, words: list[str]) -> Iterator[str]:
+        rows = self.index.rows.values()
+        return (self._token(row) for row in rows if all(word in f"{row.text} {row.id}".casefold() for word in words))
 
-    def cells(self, token: str, value: Value | None) -> Row:
-        corrected, names = "", {label_key(name): name for name in self.classes}
-        if value is not None:
-            if (labels := labels_meant(value.get("corrected", ""), names, several=self.facts.multi_label)) is None:
-                raise InputError(f"That is not a class. Choose from {listing(self.classes)}.")
-            corrected = joined(labels)
-        item = self.items[token]
-        return {key: item[key] for key in (*KEYS, "label")} | {"corrected": corrected, "annotator": self.person}
+    def events_for(self, token: str, value: Value) -> list[Event]:
+        if (labels := labels_meant(value.get("corrected", ""), self.names, several=self.facts.multi_label)) is None:
+            raise InputError(f"That is not a class. Choose from {listing(self.classes)}.")
+        return [self.index.seen_as(self.items[token])._replace(value=joined(labels))]
 
     def status(self) -> Json:
         with self.lock:
             self.catch_up()
-            judged = [(self.items[token]["label"], value["corrected"]) for token, value in self.values.items()]
+            own = [self.items[token] for token in map(self.token_of, self.own_standing()) if token]
+            judged = [(row.label, label) for row in own if (label := self._label(row))]
             checked = [label != corrected for label, corrected in judged if label]
+            done = {self.token_of(events[-1]) for _, events in self.state.histories()} - {""}
+            done = {token for token in done if self.value_of(token)}
             return {
-                "counts": {name: len(set(tokens) - self.values.keys()) for name, tokens in self.queues.items()},
+                "counts": {name: len(set(tokens) - done) for name, tokens in self.queues.items()},
                 "read": len(checked),
                 "found_at": [place for place, changed in enumerate(checked, start=1) if changed],
                 "annotated": len(judged) - len(checked),
                 "current": True,
             }
+
+    def close(self) -> None:
+        self._showing.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """The process that ranks again and runs the stopping test as decisions come, so that the page never waits for either.
 
-It follows the logs on the disk, prints each new state as a line of JSON, and ends when its input is closed.
+It follows the journal on the disk, prints each new state as a line of JSON, and ends when its input is closed.
 """
 
 import json
@@ -16,54 +16,51 @@ from typing import Any
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage import store
 from corpuscope.core.storage.files import plain
-from corpuscope.page.reading import AHEAD, Reading, ReadingTask, conflicts_for, waiting_for
+from corpuscope.journal.fold import State
+from corpuscope.journal.reading import Follower
 from corpuscope.screening.ranking.validation import read_validation
 from corpuscope.screening.round import Reranker, standing, with_entries
+from corpuscope.screening.stages.queues import Finished, queues_for
 
 PAUSE = 0.03
 
 
 class Worker:
-    def __init__(self, task: ReadingTask) -> None:
-        self.task, self.reading = task, Reading(Path(task.out), task.name)
-        file = self.reading.sources.vectors
-        self.vectors = store.read_vectors(self.reading.work / "vectors" / file)[0] if file else None
-        self.validation = read_validation(self.reading.work / "validation.parquet")
-        self.reading.catch_up()
-        self.ledger = self.reading.ledger()
+    def __init__(self, work: str, journal: str, person: str, ahead: int) -> None:
+        self.run, self.follower, self.person, self.ahead = Finished(Path(work)), Follower(Path(journal)), person, ahead
+        self.state = State(self.run.candidates.record_of, self.follower.new_events())
+        self.review = self.run.review(self.state)
         # The ranking, and the decisions that it has learned from. One value, since another thread replaces it.
-        read = self.reading.ranking[self.reading.ranking.decision != ""]
-        self.ranked = self.reading.ranking, dict(zip(read.id, read.decision != "exclude", strict=True))
+        read = self.run.ranking[self.run.ranking.decision != ""]
+        self.ranked = self.run.ranking, dict(zip(read.id, read.decision != "exclude", strict=True))
 
     def rank_again(self) -> None:
-        settings = self.task.settings
-        records, ranker, weight = self.reading.records, settings["ranker"], settings["positive_weight"]
-        learner = Reranker(records, self.vectors, self.ledger, self.validation, ranker, weight)
+        run, settings = self.run, self.run.job.screening
+        vectors = store.read_vectors(run.vectors[0])[0] if run.vectors else None
+        validation = read_validation(run.work / "validation.parquet")
+        learner = Reranker(run.records, vectors, validation, settings.ranker, settings.positive_weight)
         while True:
-            ledger = self.ledger
-            if (decisions := ledger.decisions) != self.ranked[1]:
+            review = self.review
+            if (decisions := review.screening.decisions) != self.ranked[1]:
                 self.ranked = learner.ranking(decisions), decisions
-            while self.ledger is ledger:
+            while self.review is review:
                 time.sleep(PAUSE)
 
     def report(self) -> None:
-        task, title_of = self.task, self.reading.records.set_index("id").title
-        settings = {key: task.settings[key] for key in ("recall", "confidence", "records_per_hour")}
-        told = None
+        title_of, told = self.run.records.set_index("id").title, None
+        settings = self.run.job.screening.model_dump(include={"recall", "confidence", "records_per_hour"})
         while True:
-            if self.reading.catch_up():
-                self.ledger, told = self.reading.ledger(), None
+            if self.state.add(self.follower.new_events()):
+                self.review, told = self.run.review(self.state), None
             if told is (ranked := self.ranked):
                 time.sleep(PAUSE)
                 continue
-            ledger, told = self.ledger, ranked
+            ledger, told = self.review.screening, ranked
             ranking = with_entries(ranked[0], ledger)
             progress, test = standing(ranking.assign(title=ranking.id.map(title_of)), ledger, **settings)
             _say(
-                seen=self.reading.seen(Path(task.log)),
-                queue=waiting_for(task.screener, ledger, ranking.id.tolist(), AHEAD),
-                conflicts=conflicts_for(task.screener, ledger),
-                settled={id: vars(mark) for id, mark in ledger.settlements.items()},
+                seen=len(self.state.events),
+                **queues_for(self.person, self.review, ranking.id.tolist(), self.ahead),
                 standing={
                     "decided": asdict(progress),
                     "stopping": test and asdict(test),
@@ -93,18 +90,13 @@ def _start(work: Callable[[], object]) -> None:
     Thread(target=run).start()
 
 
-def _work(task: ReadingTask) -> None:
-    while True:
-        try:
-            worker = Worker(task)
-        except FileNotFoundError:  # a run is replacing it
-            time.sleep(1)
-        else:
-            _start(worker.rank_again)
-            worker.report()
+def _work(task: list[Any]) -> None:
+    worker = Worker(*task)
+    _start(worker.rank_again)
+    worker.report()
 
 
 if __name__ == "__main__":
-    given = ReadingTask(**json.loads(sys.stdin.readline()))
+    given = json.loads(sys.stdin.readline())
     _start(sys.stdin.read)
     _start(lambda: _work(given))

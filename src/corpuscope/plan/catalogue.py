@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar, get_args
+from typing import Generic, TypeVar
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.core.config import ConfigSection, Location
@@ -21,6 +21,7 @@ STAND_IN = (
     "A stand-in for ORRCA, whose data we have no copy of: the review of animal models of depression by "
     "Bannach-Brown et al. (2019), labelled by its authors."
 )
+BUILT_IN = ("bannach_brown", "synthetic_trials", "synthetic_search")  # collections
 # Only for laying out the jobs; each job works out its own document count from the data.
 _DOCUMENTS = {"bva": 50, "isc": 50, "statint": 37, "statint_technological_measure": 10}
 
@@ -43,7 +44,7 @@ class Item(Generic[Entry]):
 
 def files_of(entry: ConfigSection) -> dict[str, list[Path]]:
     """The user's files, by the key that names them."""
-    return {key: value for key, value in entry if Location in get_args(type(entry).model_fields[key].annotation)}
+    return {key: value for key, value in entry if type(entry).model_fields[key].annotation == list[Location]}
 
 
 def own_data_alone(config: Config, written: Collection[str]) -> Config:
@@ -54,7 +55,9 @@ def own_data_alone(config: Config, written: Collection[str]) -> Config:
     own = {
         "datasets": [name for name, entry in config.catalogue.datasets.items() if entry.files or entry.term],
         "collections": [
-            name for name, entry in config.catalogue.collections.items() if entry.history or entry.included
+            name
+            for name, entry in config.catalogue.collections.items()
+            if entry.history or entry.included or entry.candidates
         ],
     }
     left_out = [key for key in own if key not in written]
@@ -87,7 +90,7 @@ def dataset(config: Config, name: str) -> Item[DatasetEntry]:
 
 def collection(config: Config, name: str) -> Item[CollectionEntry]:
     entry = config.catalogue.collections.get(name, CollectionEntry())
-    if entry.history or entry.included:
+    if entry.history or entry.included or (entry.candidates and name not in BUILT_IN):
         _check_collection(name, entry)
         return Item(name, entry, notice=_notice(entry.history))
     replay = {"updates": entry.updates or [2011, 2014], "conflicts": "include"}
@@ -99,7 +102,7 @@ def collection(config: Config, name: str) -> Item[CollectionEntry]:
     if name == "synthetic_search":
         files = {"history": [EXAMPLE / "synthetic_trials.csv"], "candidates": [EXAMPLE / "synthetic_search.ris"]}
         return Item(name, entry.model_copy(update=files), notice=SYNTHETIC)
-    known = ["bannach_brown", "synthetic_trials", "synthetic_search", *config.catalogue.collections]
+    known = [*BUILT_IN, *config.catalogue.collections]
     raise _unknown("collections", name, known, "history")
 
 
@@ -110,11 +113,6 @@ def _notice(files: list[Path]) -> str:
 def _check_collection(name: str, entry: CollectionEntry) -> None:
     if bool(entry.candidates) == bool(entry.updates):
         raise InputError(f"config: collection {quoted(name)} needs either `candidates` to rank or `updates` to replay.")
-    if not (entry.history or entry.included):
-        raise InputError(
-            f"{name}: there is nothing to learn from. Give past decisions as --history, or a few papers that you "
-            "know to be relevant as --included."
-        )
 
 
 def _unknown(key: str, name: str, known: list[str], needs: str) -> InputError:

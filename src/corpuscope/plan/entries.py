@@ -3,13 +3,17 @@
 from collections.abc import Collection
 
 from corpuscope.core.output.folder import WORK
+from corpuscope.journal.reading import is_journal_file
+from corpuscope.journal.snapshot import open_passed
 from corpuscope.plan.recipes import recipe_file
 from corpuscope.plan.run import Run
 from corpuscope.screening.duplicates.merges import read_rulings
-from corpuscope.screening.ledger.decision_files import check_decisions
 from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
+from corpuscope.screening.sheets.other_tools import is_our_sheet
+from corpuscope.screening.sheets.saved_sheet import read_sheet, refuse_bad_cells
+from corpuscope.screening.stages.protocol import read_protocol
 
 
 def check_entries(run: Run, names: Collection[str]) -> None:
@@ -21,6 +25,8 @@ def check_entries(run: Run, names: Collection[str]) -> None:
             read_rulings(entry.merges)
             for file in read_record_files(entry.history, entry.sheet, entry.encoding):
                 read_votes(file, entry.label)
-        if entry.decisions:
-            team = Team.of(entry.screeners, entry.per_record)
-            check_decisions(entry.decisions, entry.candidates, team, entry.sheet, entry.encoding)
+        protocol = read_protocol(entry.protocol)
+        if entry.decisions and not (run.config.out / WORK / recipe_file(run, name, "take_decisions")).exists():
+            team, codes = Team.of(entry.screeners, entry.per_record), [*entry.codes, *protocol.codes]
+            files = open_passed(entry.decisions, run.config.out, entry.encoding).values()
+            refuse_bad_cells(read_sheet(f, team, codes) for f in files if not is_journal_file(f) and is_our_sheet(f))

@@ -11,23 +11,26 @@ from corpuscope.core.errors import InputError
 from corpuscope.core.locations import default_cache
 from corpuscope.core.output.outputs import SHEETS
 from corpuscope.core.storage.files import digest
+from corpuscope.journal.folder import FOLDER, files_in
 from corpuscope.models import MODELS, ModelEntry
 from corpuscope.models.encoders.catalogue import BUILT_IN, Encoder, is_folder_name, resolve
 from corpuscope.plan import catalogue
 from corpuscope.plan.catalogue import Item
 from corpuscope.plan.config import Config
-from corpuscope.plan.page_logs import with_logs
 from corpuscope.screening.config import HISTORY_STUDY
 from corpuscope.screening.ranking.rankers import RANKERS
+from corpuscope.screening.stages.protocol import read_protocol
 
 SCREENING_TABLES = {
     "read_records": ("duplicates", "possible_duplicates", "skipped"),
-    "rank": ("counts", "second_look", "prisma"),
+    "rank": ("counts", "second_look", "prisma", "journal", "unplaced", "searches"),
+    "suggest": ("code_quality", "code_suspects"),
     "export": ("ledger", "conflicts", "next_history"),
     "evaluate": ("updates", "evaluation", "gain", "thresholds"),
     "history": ("history",),
 }
 
+JOURNALS = "CORPUSCOPE_JOURNALS"
 _resolve = cache(resolve)  # a model folder is hashed whole
 
 
@@ -36,17 +39,23 @@ class Run:
         """`is_made` tells the inputs that a rule of a larger workflow makes."""
         self.config, self.is_made = config, is_made
         self.may_write = False  # to the cache; not in a dry run
-        self.datasets = {
-            name: with_logs(catalogue.dataset(config, name), config.out, "corrections") for name in config.datasets
-        }
-        self.collections = {
-            name: with_logs(catalogue.collection(config, name), config.out, "decisions") for name in config.collections
-        }
+        self.datasets = {name: catalogue.dataset(config, name) for name in config.datasets}
+        self.collections = {name: catalogue.collection(config, name) for name in config.collections}
         self.items: dict[str, Item] = {**self.datasets, **self.collections}
         self.cache = (config.cache or default_cache()).resolve()
         from_environment = os.environ.get("CORPUSCOPE_MIRROR")
         self.mirror = config.mirror or (Path(from_environment).resolve() if from_environment else None)
         self.encoders: dict[str, str] = {}  # by a key that is safe in a path, the names that have come up
+
+    def journal(self, name: str) -> Path:
+        return self.items[name].entry.journal or self.config.out / name / FOLDER
+
+    @cached_property
+    def with_journal(self) -> list[str]:
+        """The data sets that have decisions. A cluster job is told, since the page may have begun a journal since."""
+        if (told := os.environ.get(JOURNALS, "").split("\n"))[0] == str(self.config.out):
+            return told[1:]
+        return [name for name, item in self.datasets.items() if item.entry.corrections or files_in(self.journal(name))]
 
     def encoder_key(self, name: str = "") -> str:
         """Of the named encoder, or else of the config's."""
@@ -134,7 +143,7 @@ class Run:
         """The stages or studies that store some."""
         if name in self.datasets:
             return self.studies(name)
-        return [stage for stage in self.screening_stages(name) if stage in ("rank", "evaluate")]
+        return [stage for stage in self.screening_stages(name) if stage in ("rank", "suggest", "evaluate")]
 
     def sheets(self, name: str) -> dict[str, str]:
         """The files for people to fill in, by their key in the summary."""
@@ -147,7 +156,12 @@ class Run:
         return RANKERS[self.config.screening.ranker].uses_encoder
 
     def screening_stages(self, name: str) -> list[str]:
-        optional = {"evaluate": self.collections[name].entry.updates, "history": HISTORY_STUDY in self.config.studies}
+        entry = self.collections[name].entry
+        # A protocol that another rule has yet to make cannot switch coding on.
+        has_codes = (
+            entry.codes or read_protocol([f for f in entry.protocol if f.exists() and not self.is_made(f)]).codes
+        )
+        optional = {"suggest": has_codes, "evaluate": entry.updates, "history": HISTORY_STUDY in self.config.studies}
         return [stage for stage in SCREENING_TABLES if optional.get(stage, True)]
 
     def tables(self, name: str) -> list[str]:
@@ -156,7 +170,7 @@ class Run:
             return [table for stage in self.screening_stages(name) for table in SCREENING_TABLES[stage]]
         scores = ["overall", "scores"] if self.scored_trials(name) else []
         own = [table for study in self.studies(name) for table in studies.load(study).tables]
-        return ["labels", "skipped", *(["corrected"] if self.datasets[name].entry.corrections else []), *scores, *own]
+        return ["labels", "skipped", *["corrected", "journal", "unplaced"] * (name in self.with_journal), *scores, *own]
 
     def files(self, name: str) -> list[str]:
         """What its studies publish besides tables, figures and sheets."""

@@ -41,11 +41,11 @@ def texts_to_embed(run: Run, collection: str) -> list[str]:
 def _check_dataset(run: Run, name: str, checks: Collection[str]) -> None:
     # pandas would slow every start of Snakemake.
     from corpuscope.audit.data.implied import refuse_implied
-    from corpuscope.audit.data.read.declared import read_declared
+    from corpuscope.audit.data.read.declared import read_uncorrected
 
     entry = run.datasets[name].entry
     if entry.files and name in run.config.catalogue.datasets:
-        dataset = read_declared(entry.model_copy(update={"corrections": []}), keep_cells=True)[0]
+        dataset = read_uncorrected(entry, keep_cells=True)
         refuse_implied(name, entry, dataset)
         if "language" in checks and not entry.vectors:
             refuse_foreign(name, [row.text for row in dataset.rows], run.config.encoder)

@@ -26,6 +26,7 @@ from corpuscope.core.write.csv_table import csv_text
 from corpuscope.models.encoders.facts import EncoderFacts
 from corpuscope.report import changes, summary
 from corpuscope.report.config import ReportConfig, ReportJob
+from corpuscope.report.for_page import keep_for_page
 from corpuscope.report.page import render
 from corpuscope.screening.chapter.chapter import screening_chapter
 
@@ -53,7 +54,10 @@ def _edition(name: str, job: ReportJob, out: Path) -> Edition:
     }
     for file in (file for path in stored.sheets for file in (visible_files(path) if path.is_dir() else [path])):
         place = free_place(out, Path(name, file.name), file.read_bytes(), inputs)
-        sheet_names[keys.get(file.name, file.stem)], contents[place] = place.name, file.read_bytes()
+        sheet_names[keys.get(file.name, file.stem + "_csv" * (file.suffix == ".csv"))], contents[place] = (
+            place.name,
+            file.read_bytes(),
+        )
     table_files = {table_name(file): file for file in stored.tables + stored.kept}
     page = Page(name, table_files, stored.figure_folder, stored.captions, sheet_names)
     silent = _silent_tables(page, running)
@@ -115,7 +119,9 @@ def publish_run(editions: Sequence[Edition], job: ReportJob, *, out: Path, memor
     _keep_displaced(job, out)  # now, so that the page links to them
     page_text = render(job.config.report.title, chapters, changed, earlier_runs(out))
     top = {Path("report.html"): page_text.encode(), Path("summary.json"): json_text(records.dump(whole)).encode()}
-    return _publish(editions, job, out, top)
+    published = _publish(editions, job, out, top)
+    keep_for_page(out, job.journals)
+    return published
 
 
 def publish_without_report(editions: Sequence[Edition], job: ReportJob, out: Path) -> None:

@@ -30,4 +30,5 @@ class ReportJob(Job):
     datasets: dict[str, list[str]]  # each with its studies
     stored: dict[str, Stored]  # for each data set and collection
     inputs: list[Location]  # the user's files, which nothing may replace
+    journals: dict[str, Location]
     templates: str  # their checksum

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from corpuscope.core.config import ConfigSection, Files, Listed, Share, SharedConfig, one_of
+from corpuscope.core.config import ConfigSection, Files, Listed, Location, Share, SharedConfig, one_of
 from corpuscope.screening.ranking.rankers import RANKERS
 
 HISTORY_STUDY = "history"  # the one study of a collection
@@ -43,6 +43,10 @@ class CollectionEntry(ConfigSection):
     merges: Files = Field(default=[])
     screeners: Annotated[list[str], Listed, AfterValidator(_checked_screeners)] = Field(default=[])
     per_record: int | None = Field(default=None, ge=1)
+    journal: Location | None = None
+    protocol: Files = Field(default=[], max_length=1)
+    codes: Annotated[list[str], Listed] = Field(default=[])
+    searches: Files = Field(default=[], max_length=1)
     updates: Annotated[list[int], Listed] = Field(default=[])
     label: str | None = None
     sheet: str | None = None

@@ -1,18 +1,20 @@
 """What became of the candidates, and which past decisions deserve a second look."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import pandas as pd
 
 from corpuscope.screening.findings import Counts, Flow
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import Ledger
+from corpuscope.screening.ledger.marks import Mark
 from corpuscope.screening.records.collection import CANDIDATE, HISTORY
 
 NO_REASON = "no reason given"
 
 
-def prisma_counts(records: pd.DataFrame, ranking: pd.DataFrame) -> Counts:
-    status, waiting = records.status[records.role == CANDIDATE], ranking[ranking.decision == ""]
+def prisma_counts(records: pd.DataFrame, ranking: pd.DataFrame, ledger: Ledger) -> Counts:
+    status, waiting = records.status[records.role == CANDIDATE], ranking[~ranking.id.isin(ledger.finished)]
     return Counts(
         read=len(status),
         duplicates=int((status == "duplicate").sum()),
@@ -22,22 +24,28 @@ def prisma_counts(records: pd.DataFrame, ranking: pd.DataFrame) -> Counts:
     )
 
 
-def prisma_flow(records: pd.DataFrame, ledger: Ledger) -> Flow:
+def by_reason(excluded: Iterable[Mark]) -> dict[str, int]:
+    reasons = [" ".join(mark.reason.split()) or NO_REASON for mark in excluded]
+    spelling = {reason.casefold(): reason for reason in sorted(reasons)}
+    counted = Counter(spelling[reason.casefold()] for reason in reasons)
+    return dict(sorted(counted.items(), key=lambda item: (item[0] == NO_REASON, -item[1], item[0])))
+
+
+def prisma_flow(records: pd.DataFrame, ledger: Ledger, only: set[str] | None = None) -> Flow:
     """A past record that three databases return is one record already screened, and two duplicates."""
     found = records[records.role == CANDIDATE]
-    listed = found[found.status == "kept"]
-    past = set(found.duplicate_of[found.status == "already screened"]) - set(listed.duplicate_of)
-    outcomes, conflicts = ledger.outcomes.values(), len(ledger.conflicts())
-    decisions = Counter(mark.decision for mark in outcomes)
-    reasons = [" ".join(mark.reason.split()) or NO_REASON for mark in outcomes if mark.decision == "exclude"]
-    spelling = {reason.casefold(): reason for reason in sorted(reasons)}
-    by_reason = Counter(spelling[reason.casefold()] for reason in reasons)
+    found = found if only is None else found[found.id.isin(only) | found.duplicate_of.isin(only)]
+    listed, past = set(found.id[found.status == "kept"]), set(found.duplicate_of[found.status == "already screened"])
+    outcomes = [mark for id, mark in ledger.finished.items() if id in listed]
+    decisions, begun = Counter(mark.decision for mark in outcomes), len(listed & ledger.outcomes.keys())
+    conflicts = len(listed.intersection(ledger.conflicts(), ledger.finished))
     return Flow(
         sources=dict(sorted(Counter(found.file).items())),
         duplicates=len(found) - len(listed) - len(past),
         already_screened=len(past),
-        unread=len(listed) - len(outcomes),
-        excluded=dict(sorted(by_reason.items(), key=lambda item: (item[0] == NO_REASON, -item[1], item[0]))),
+        unread=len(listed) - begun,
+        unfinished=begun - len(outcomes),
+        excluded=by_reason(mark for mark in outcomes if mark.decision == "exclude"),
         included=decisions["include"],
         maybe=decisions["maybe"] - conflicts,
         open_conflicts=conflicts,
@@ -52,6 +60,7 @@ def prisma_table(flow: Flow) -> pd.DataFrame:
         ("duplicates", flow.duplicates, "identified"),
         ("already screened", flow.already_screened, "identified"),
         ("left unread", flow.unread, "identified"),
+        *[("awaiting a screener", flow.unfinished, "identified")] * bool(flow.unfinished),
         ("screened", flow.screened, "identified"),
         ("excluded", sum(flow.excluded.values()), "screened"),
         *((f"excluded: {reason}", records, "excluded") for reason, records in flow.excluded.items()),

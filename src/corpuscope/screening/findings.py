@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from corpuscope.core.job import InputFile
+from corpuscope.journal.account import JournalFacts
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class CollectionFacts:
     possible_duplicates: int  # pairs that nobody has ruled on
     merges_forced: int
     merges_undone: int  # or pairs confirmed to differ
+    journal: JournalFacts | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Flow:
     included: int
     maybe: int
     open_conflicts: int
+    unfinished: int = 0  # decided by some of their screeners only
 
     @property
     def identified(self) -> int:
@@ -137,6 +140,8 @@ class Progress:
     unbroken: int  # finished records at the top of the list, before the first that is not
     unfinished: int  # above the last decision: skipped, or waiting for another screener
     held_up_by: list[Waiting]  # the first of those
+    late: int = 0  # records that joined after the reading began, and were put first
+    late_unread: int = 0
 
     @property
     def depth(self) -> int:
@@ -191,16 +196,6 @@ class RoundFindings:
 
 
 @dataclass(frozen=True)
-class Ranked:
-    """All that the ranking stage stores besides its tables."""
-
-    findings: RoundFindings
-    collection: CollectionFacts  # with the sheets of decisions among its inputs
-    past_share_read: list[float]  # the out-of-fold gain curve of the history
-    past_recall: list[float]
-
-
-@dataclass(frozen=True)
 class UpdateScores:
     """A row of evaluation.csv."""
 
@@ -233,3 +228,87 @@ class Evaluation:
     def of(self, ranker: str, fields: str = "both") -> dict[str, UpdateScores]:
         """By update."""
         return {row.update: row for row in self.rows if (row.ranker, row.fields) == (ranker, fields)}
+
+
+@dataclass(frozen=True)
+class Search:
+    file: str
+    source: str
+    kind: str
+    date: str
+    query: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arm:
+    """One side of the PRISMA diagram: databases and registers, or other methods."""
+
+    kinds: dict[str, int]  # the records identified
+    duplicates: int
+    already_screened: int
+    unread: int
+    unfinished: int
+    excluded: dict[str, int]  # by reason
+    sought: int
+    not_retrieved: int
+    awaiting: int
+    excluded_at_full_text: dict[str, int]
+    included: int
+
+    @property
+    def screened(self) -> int:
+        return self.sought + sum(self.excluded.values())
+
+    @property
+    def assessed(self) -> int:
+        return self.sought - self.not_retrieved - self.awaiting
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeReview:
+    has_full_text: bool
+    main: Arm
+    other: Arm
+    known: int  # the papers that a new review started from
+    previous_reports: int
+    previous_studies: int
+    new_studies: int
+    open_conflicts: int  # at full text
+    kappa: float | None
+    searches: list[Search]  # if the user described them
+    known_found: int
+    known_missed: list[str]  # the first titles
+    retracted: list[str]  # the titles of inclusions
+    to_code: int
+
+    @property
+    def new_reports(self) -> int:
+        return self.main.included + self.other.included + self.known
+
+    @property
+    def total_studies(self) -> int:
+        return self.previous_studies + self.new_studies
+
+
+@dataclass(frozen=True)
+class CodeFacts:
+    column: str
+    papers: int  # that have been coded
+    micro_f1: float | None  # out of fold, if there are enough of them
+    macro_f1: float | None
+
+
+@dataclass(frozen=True)
+class Coded:
+    columns: list[CodeFacts]
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """All that the ranking stage stores besides its tables."""
+
+    findings: RoundFindings
+    collection: CollectionFacts  # with the sheets of decisions among its inputs
+    whole: WholeReview
+    past_share_read: list[float]  # the out-of-fold gain curve of the history
+    past_recall: list[float]

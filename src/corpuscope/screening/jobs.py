@@ -1,7 +1,9 @@
 """What each stage of a screening reads besides the results of earlier stages."""
 
+from corpuscope.core.config import Location
 from corpuscope.core.job import FetchJob, Job
 from corpuscope.screening.config import CollectionEntry, Screening
+from corpuscope.screening.ledger.marks import Team
 
 
 class RecordsJob(FetchJob):
@@ -16,11 +18,26 @@ class RankerJob(Job):
     encoder: str | None
 
 
-class RankJob(Job):
-    screening: Screening
-    screeners: list[str]
-    per_record: int | None
+class ReviewJob(Job):
+    team: Team
+    protocol: list[Location]
+    codes: list[str]
+
+
+class DecisionsJob(ReviewJob):
+    decisions: list[Location]
     encoding: str | None
+    journal: Location
+
+
+class CodingJob(ReviewJob):
+    seed: int
+
+
+class RankJob(ReviewJob):
+    searches: list[Location]
+    screening: Screening
+    passed: list[str]  # the files of decisions, from the output folder
 
 
 class ReplayJob(Job):

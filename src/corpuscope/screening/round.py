@@ -8,11 +8,12 @@ import pandas as pd
 
 from corpuscope.screening.counts import prisma_counts, prisma_flow, second_look
 from corpuscope.screening.findings import HistoryFacts, Progress, RankerFacts, RoundFindings, Stopping
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import LATE, Ledger
 from corpuscope.screening.ledger.team import team_facts
 from corpuscope.screening.ranking import measures
 from corpuscope.screening.ranking.rank import Screen, how_far, in_reading_order, rank_candidates
 from corpuscope.screening.ranking.validation import Validation
+from corpuscope.screening.records.collection import QUESTION
 from corpuscope.screening.sheets import columns
 from corpuscope.screening.stopping.estimate import estimate_left
 from corpuscope.screening.stopping.progress import assess, evidence
@@ -33,13 +34,11 @@ class Reranker:
         self,
         records: pd.DataFrame,
         vectors: np.ndarray | None,
-        ledger: Ledger,
         validation: Validation | None,
         ranker: str,
         weight: float,
     ) -> None:
-        self.records = records.assign(status=records.status.mask(records.id.isin(ledger.decisions), "kept"))
-        self.screen = Screen.of(self.records, vectors)
+        self.screen = Screen.of(records, vectors)
         self.model = self.screen.ranker(ranker, weight)
         self.validation = validation
         self._row_of = {id: row for row, id in enumerate(self.screen.records.id.tolist())}
@@ -62,15 +61,15 @@ def next_round(
     cutoff: Literal["cautious", "expected"],
     records_per_hour: float = 60,
 ) -> Round:
-    learner = Reranker(records, vectors, ledger, validation, ranker, positive_weight)
-    records, screen, model = learner.records, learner.screen, learner.model
+    learner = Reranker(records, vectors, validation, ranker, positive_weight)
+    screen, model = learner.screen, learner.model
     ranking = with_entries(learner.ranking(ledger.decisions), ledger)
     cutoffs = how_far(screen, ranking, validation, recall=recall, confidence=confidence, chosen=cutoff)
     ranking = ranking.assign(screen=ranking["rank"] <= cutoffs.rank)
 
     titled = ranking.assign(title=screen.records.title.to_numpy()[ranking.row])
     progress, test = standing(titled, ledger, recall=recall, confidence=confidence, records_per_hour=records_per_hour)
-    included = screen.included(screen.history)
+    included = screen.included(screen.history[screen.records.role.iloc[screen.history] != QUESTION])
     past = measures.in_ranked_order(included, -validation.share_read) if validation else None
     findings = RoundFindings(
         kind="screening",
@@ -78,7 +77,7 @@ def next_round(
         confidence=confidence,
         ranker=RankerFacts(ranker, model.description),
         history=HistoryFacts(int(included.sum()), int((~included).sum()), None if past is None else measures.wss(past)),
-        counts=prisma_counts(records, ranking),
+        counts=prisma_counts(records, ranking, ledger),
         ranked=len(ranking),
         without_abstract=int((~ranking.has_abstract).sum()),
         cutoffs=cutoffs,
@@ -97,12 +96,13 @@ def next_round(
 
 
 def with_entries(ranking: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
-    """In the order of reading, with the team's decisions."""
+    """In the order of reading, with the team's decisions. Late records lead the unread."""
+    ranking = ranking.sort_values("id", key=lambda id: ~id.isin(ledger.late), kind="stable") if ledger.late else ranking
     ranking, outcomes = in_reading_order(ranking, ledger.order), ledger.outcomes
-    ids = ranking.id.tolist()
+    ids, versions = ranking.id.tolist(), dict.fromkeys(ledger.late, LATE) | ledger.earlier
     entries = {
         "decision": [outcomes[id].decision if id in outcomes else "" for id in ids],
-        columns.LIST_VERSION: [ledger.earlier.get(id, ledger.list_version) for id in ids],
+        columns.LIST_VERSION: [versions.get(id, ledger.list_version) for id in ids],
     }
     return ranking.assign(**pd.DataFrame(entries, index=ranking.index, dtype="str"))
 
@@ -114,6 +114,7 @@ def standing(
     progress, test = assess(ledger, ranking.id.tolist(), ranking.title.tolist(), recall=recall, confidence=confidence)
     if test:
         decisions, start, *_ = evidence(ledger, ranking.id.tolist())
+        start = len(decisions) if progress.late_unread else start
         left = estimate_left(decisions, len(ranking), recall=recall, records_per_hour=records_per_hour, start=start)
         test = replace(test, estimate=left)
     return progress, test

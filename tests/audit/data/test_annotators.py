@@ -4,13 +4,13 @@ import krippendorff
 import numpy as np
 import pandas as pd
 import pytest
+from journals import read_declared
 from sklearn.metrics import cohen_kappa_score, f1_score
 from support import as_csv
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.own_rows import corrected_rows
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices, Vote
 from corpuscope.audit.data.votes import table as votes

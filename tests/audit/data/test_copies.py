@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from journals import read_declared
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_score
@@ -14,7 +15,6 @@ from corpuscope import InputError
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.prepare import prepare
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.models import network
 from corpuscope.models.base import Training
 from corpuscope.plan.config import Config

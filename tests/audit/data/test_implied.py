@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 import yaml
+from journals import read_declared
 from support import ROOT, as_csv
 
 from corpuscope import InputError
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.prepare import prepare
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.studies.final_model.analysis import inner_score
 from corpuscope.cli import main, runner
 from corpuscope.models.classifier import Classifier

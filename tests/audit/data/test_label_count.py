@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
+from journals import read_declared
 
 from corpuscope import InputError, read_dataset
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.own_rows import corrected_rows
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.cli import auditing, main
 from corpuscope.core.output.editable import publish
 from corpuscope.plan.saved_config import anchored, config_text

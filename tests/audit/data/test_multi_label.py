@@ -2,11 +2,11 @@ import json
 
 import pandas as pd
 import pytest
+from journals import read_declared
 
 from corpuscope import InputError, read_dataset
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.own_rows import corrected_rows
-from corpuscope.audit.data.read.declared import read_declared
 
 SETS = [["ch"], ["ch", "ter"], [], ["ter"], ["cr"], ["ch", "cr", "ter"]]
 EXPECTED = ["ch", "ch; ter", "none", "ter", "cr", "ch; cr; ter"]

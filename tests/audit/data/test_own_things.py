@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from journals import read_declared
 from support import as_csv
 
 from corpuscope import InputError
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.cautions import cautions
 from corpuscope.audit.data.prepare import prepare, refuse_more_splits
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.data.read.own_model import OwnPredictions, read_own_predictions
 from corpuscope.audit.data.read.vectors import read_vectors
 from corpuscope.audit.data.splits.own_split import folds_table

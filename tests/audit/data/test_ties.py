@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from journals import read_declared
 from sklearn.metrics import confusion_matrix, f1_score
 from support import as_csv
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.cautions import class_counts
 from corpuscope.audit.data.prepare import prepare
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.data.read.own_model import read_own_predictions
 from corpuscope.audit.data.votes import ties
 from corpuscope.audit.framework.evidence import Evidence

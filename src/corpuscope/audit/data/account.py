@@ -13,8 +13,6 @@ from corpuscope.audit.data.splits.order import in_reading_order
 from corpuscope.core.job import InputFile
 from corpuscope.core.storage.records import load
 
-SHOWN_WARNINGS = 10  # in the report
-
 
 @dataclass(frozen=True)
 class Origin:
@@ -37,14 +35,13 @@ class Account:
 def give_account(
     dataset: Dataset, corpus: pd.DataFrame, about: CorpusFacts, origin: Origin, warnings: list[str]
 ) -> Account:
-    """`warnings` are about corrections that were not applied."""
+    """`warnings` are about the journal."""
     labels, notes = paper.beside_table_1(class_counts(corpus, about), origin.published, origin.term)
     if not origin.pinned:
         notes.append("No checksum is known for this term's file; it is pinned by its commit alone.")
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    if (more := len(warnings) - SHOWN_WARNINGS) > 0:
-        warnings = [*warnings[:SHOWN_WARNINGS], f"{more:,} more were not applied; see describe.log."]
+
     facts = DataFacts(
         rows=len(corpus) - about.ties,
         documents=about.documents,

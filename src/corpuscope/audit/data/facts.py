@@ -9,6 +9,7 @@ import numpy as np
 from corpuscope.audit.data.corpus import membership
 from corpuscope.audit.label_kind import OneLabel, label_kind
 from corpuscope.core.job import InputFile
+from corpuscope.journal.account import JournalFacts
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class CorpusFacts:
     split: Literal["ours", "column", "test files", "earlier folds"] = "ours"
     fold_names: list[str] = field(default_factory=list)
     rows_in_files: int = 0  # labelled or not
+    has_ids: bool = False  # of the user's own
     ties: int = 0  # rows that are only tested, as `ties.py` describes
 
     @property
@@ -85,3 +87,4 @@ class DataFacts:
     adjudicated: int = 0  # tied or unlabelled rows that a correction brought in
     multi_label: bool = False
     vote: str = "majority"
+    journal: JournalFacts | None = None

@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpuscope.audit.data.formats.values import parsed
 from corpuscope.audit.data.labels.multi_label import separator
-from corpuscope.audit.data.read.model import NO_LABEL, Dataset, Example
+from corpuscope.audit.data.read.model import NO_LABEL, SHOWN, Dataset, Example
 from corpuscope.core.tables.table import cell_text
 
 
@@ -41,28 +41,38 @@ def predicted_rows(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def corrected_rows(dataset: Dataset, corrections: Mapping[Example, str]) -> pd.DataFrame:
-    """`original_label` keeps what was there. Votes in a column for each annotator stay, and a `label` is added."""
+    """`original_label` keeps what was there. Annotators' votes stay as they are, and the outcome gets a column."""
     rows = {row.order: row for row in (*dataset.rows, *dataset.tied, *dataset.pool)}
     written = [pair for pair in dataset.written if pair[1] < dataset.rows_in_files or pair[1] in dataset.admitted]
     cells = {cell_text(row.cells.get(row.label_columns[0])) for row, _ in written if row.label_columns}
     usual, mark = written[0][0].label_columns, separator(cells - {NO_LABEL}) or "#"
     has_row_per_label = any(row.continues for row, _ in written)
+    has_votes = bool(dataset.votes) or (len(usual) > 1 and not written[0][0].zero_one)
+    text = (
+        {role: column for role, column in dataset.files[0]["chosen"].items() if role in SHOWN[:3]}
+        if dataset.files
+        else {}
+    )
     changed, original, final = [], [], []
     for source, order in written:
         row, columns = rows.get(order), source.label_columns or usual
         before = "" if row is None or order in dataset.admitted else row.label
         after = corrections.get(row, before) if row else ""
-        if after != before and source.continues:  # the passage's first row takes the whole correction
+        if after != before and source.continues and not has_votes:  # the passage's first row takes the whole correction
             continue
         new, labels = dict[str, Any](), dataset.sets.get(after, (after,))
-        if after != before and source.zero_one:
-            new = {column: int(column in labels) for column in columns}
-        elif after != before and len(columns) == 1:
+        if row and order >= dataset.rows_in_files:  # a pool names its columns as it likes
+            own = {column: getattr(row, role) for role, column in text.items() if column}
+            source = source._replace(cells={k: v for k, v in source.cells.items() if v != row.text} | own)
+        is_written = after != before and not (has_votes and (order in dataset.votes or len(columns) > 1))
+        if is_written and written[0][0].zero_one:
+            new = {column: int(column in labels) for column in usual}
+        elif is_written and len(columns) == 1:
             is_list = has_row_per_label or isinstance(parsed(source.cells.get(columns[0])), list)
             new = {columns[0]: list(labels) if is_list else mark.join(labels) or NO_LABEL}
         changed.append(source.cells | new)
         is_in_one_cell = len(columns) == 1 and not has_row_per_label
         original.append(_as_text(source.cells.get(columns[0])) if is_in_one_cell else before)
         final.append(after)
-    in_columns = len(usual) > 1 and not written[0][0].zero_one
-    return with_columns(_frame(changed), ({"label": final} if in_columns else {}) | {"original_label": original})
+    outcome = {"label" if len(usual) > 1 and not written[0][0].zero_one else "final_label": final} if has_votes else {}
+    return with_columns(_frame(changed), outcome | {"original_label": original})

@@ -41,7 +41,7 @@ def prepare(
     number = {label: index for index, label in enumerate(dataset.classes)}
     sets = {label: [number[member] for member in dataset.sets[label]] for label in in_order(dataset.sets)}
     facts = CorpusFacts(dataset.classes, len(dataset.documents), notice, sets, rows_in_files=dataset.rows_in_files)
-    facts = replace(facts, ties=len(dataset.tied))
+    facts = replace(facts, ties=len(dataset.tied), has_ids=dataset.has_ids)
     ties.refuse_untaught(name, table)
     if entry.source:
         _check_sources(name, table)

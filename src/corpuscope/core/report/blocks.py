@@ -70,10 +70,13 @@ class Page:
         """For a command to type. It starts at the output folder, on whose name no result may depend."""
         return shlex.quote(Path(self.name, file).as_posix())
 
+    def frame(self, name: str) -> pd.DataFrame:
+        return store.read_frame(self.table_files[name])[0]
+
     def table(self, name: str, caption: str, columns: Sequence[str] = (), most: int = MAX_ROWS) -> list[Block]:
         if name not in self.table_files:
             return []
-        frame = store.read_frame(self.table_files[name])[0]
+        frame = self.frame(name)
         frame = frame[[column for column in columns if column in frame]] if columns else frame
         link = self.link(self.sheet_names.get(f"{name}_csv", f"{name}.csv"))
         return table(frame, caption, name=name, link=link, most=most)
@@ -90,6 +93,3 @@ class Page:
 
     def files(self, *names: str) -> list[Block]:
         return [Files({file: self.link(file) for file in names})]
-
-    def sheets(self) -> list[Block]:
-        return self.files(*self.sheet_names.values()) if self.sheet_names else []

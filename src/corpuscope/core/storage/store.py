@@ -6,6 +6,7 @@ double the start-up time of a training job.
 
 import json
 import zlib
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,8 +59,9 @@ def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None 
     write_table(path, pa.Table.from_pandas(frame, preserve_index=False), facts)
 
 
-def read_frame(path: Path) -> tuple["pd.DataFrame", dict[str, Any]]:
+def read_frame(path: Path, *, without: Collection[str] = ()) -> tuple["pd.DataFrame", dict[str, Any]]:
     table, facts = read_table(path)
+    table = table.drop_columns(list(without))
     return table.to_pandas(), facts
 
 

@@ -31,12 +31,16 @@ TEXT_COLUMNS |= {
     "pmid",
     "decision",
 }
+TEXT_COLUMNS |= {"time", "person", "field", "value", "study", "full_text", "query", "date", "group", "machine"}
 TEXT_COLUMNS |= {"volume", "issue", "pages"}
 TEXT_COLUMNS |= {"model", "best_model", "train", "test", "text_key", "annotator", "other", "others", "vote", "votes"}
 TEXT_COLUMNS |= {"adjudicated", "before", "after"}
 TEXT_COLUMNS |= {"screener", "note", "other_title", "citation", "other_citation", "copy_keys", "distinct_keys"}
 # The ranked list has the screeners' own columns, under any name. There, all but these are text.
 NOT_TEXT_IN_THE_LIST = {"rank", "probability", "screen", "has_abstract", "year", "round", "asreview_label"}
+
+
+ALL_TEXT = ("corrected", "database", "coding")  # these tables have the user's own columns
 
 
 def csv_text(frame: pd.DataFrame) -> str:
@@ -50,7 +54,7 @@ def read_csv(path: Path) -> pd.DataFrame:
     """Empty text is "", and an empty number is NaN."""
     header = pd.read_csv(path, nrows=0).columns
     text = [column for column in header if column in TEXT_COLUMNS or column.startswith("source:")]
-    text = list(header) if path.name == "corrected.csv" else text  # the user's own columns
+    text = list(header) if path.stem.partition("-")[0] in ALL_TEXT else text
     if {"rank", "decision", "has_abstract"} <= set(header):
         text = [column for column in header if column not in NOT_TEXT_IN_THE_LIST]
     missing = {column: [""] for column in header if column not in text}

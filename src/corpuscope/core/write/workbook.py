@@ -1,4 +1,4 @@
-"""A worksheet with one column for people to fill in from a drop-down."""
+"""A worksheet with columns for people to fill in from a drop-down."""
 
 import io
 from collections.abc import Collection, Mapping, Sequence
@@ -8,6 +8,7 @@ from math import ceil
 import pandas as pd
 import xlsxwriter
 from xlsxwriter.format import Format
+from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 from corpuscope.core.files.spreadsheet_text import MAX_CELL_CHARACTERS
@@ -22,8 +23,7 @@ def entry_workbook(
     frame: pd.DataFrame,
     *,
     sheet_name: str,
-    entry_column: str,
-    choices: Sequence[str],
+    choices: Mapping[str, Sequence[str]],
     instructions: Sequence[str],
     widths: Mapping[str, int],
     row_height: int,
@@ -31,7 +31,7 @@ def entry_workbook(
     whole: Collection[str] = (),
     typed: Collection[str] = (),
 ) -> bytes:
-    """Rows grow until the `whole` columns show all their text. What people enter in `typed` columns stays text."""
+    """`choices` are by column. Rows grow until the `whole` columns show all. Entries in `typed` ones stay text."""
     content, heights = io.BytesIO(), [float(row_height)] * max(min(len(frame), MAX_SHEET_ROWS), 1)
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same table gives the same bytes
@@ -47,7 +47,7 @@ def entry_workbook(
                 )
             style = {"valign": "top", "text_wrap": width >= WRAP_FROM_WIDTH}
             style |= {"num_format": "0.000"} if frame[name].dtype.kind == "f" else {}
-            style |= {"bg_color": "#FFF6CC", "border": 4, "num_format": "@"} if name == entry_column else {}
+            style |= {"bg_color": "#FFF6CC", "border": 4, "num_format": "@"} if name in choices else {}
             style |= {"num_format": "@"} if name in typed else {}
             formats = {size: book.add_format(style | {"font_size": size}) for size in FONT_SIZES}
             styles = [formats[FONT_SIZES[0]]] * len(values)
@@ -57,16 +57,18 @@ def entry_workbook(
             sheet.set_column(column, column, width)
             sheet.write_string(0, column, name, heading)
             _write_column(sheet, column, values, styles)
-        last, entry = min(max(len(frame), 1), MAX_SHEET_ROWS), list(frame.columns).index(entry_column)
+        last = min(max(len(frame), 1), MAX_SHEET_ROWS)
         for row, height in enumerate(heights, start=1):
             sheet.set_row(row, height)
-        # A range, since a typed list ends at 255 characters and splits at commas.
-        drop_down = {"validate": "list", "source": f"=Choices!$A$1:$A${len(choices)}", "show_error": only_choices}
-        sheet.data_validation(1, entry, last, entry, drop_down)
+        for number, (name, listed) in enumerate(choices.items()):
+            # A range, since a typed list ends at 255 characters and splits at commas.
+            letter, entry = xl_col_to_name(number), list(frame.columns).index(name)
+            drop_down = {"validate": "list", "source": f"=Choices!${letter}$1:${letter}${len(listed)}"}
+            sheet.data_validation(1, entry, last, entry, drop_down | {"show_error": only_choices})
+            for row, choice in enumerate(listed):
+                options.write_string(row, number, choice)
         sheet.autofilter(0, 0, last, len(frame.columns) - 1)
-        sheet.freeze_panes(1, entry + 1)
-        for row, choice in enumerate(choices):
-            options.write_string(row, 0, choice)
+        sheet.freeze_panes(1, 2 if choices else 1)
         options.hide()
         guide.set_column(0, 0, 110, book.add_format({"text_wrap": True}))
         for row, line in enumerate(instructions):

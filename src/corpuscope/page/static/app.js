@@ -4,7 +4,8 @@ import {$, button, element, number} from "./parts.js";
 import * as screening from "./screening.js";
 
 const KINDS = {labels, screening};
-const VIEW_KEYS = {read: "l", check: "l", settle: "c", annotate: "a", past: "p"};
+const VIEW_KEYS = {read: "l", check: "l", settle: "c", annotate: "a", disputes: "d", text: "f", code: "o", past: "p"};
+const FIELD_KEYS = "rn/y";
 const GONE = "The server does not answer. If it has stopped, run `corpuscope review` again and open the new address.";
 const state = {job: null, queue: "", view: null, busy: false, counts: {}, timer: 0};
 const kind = () => KINDS[state.job.kind];
@@ -16,7 +17,7 @@ async function ask(path, query = {}, body = undefined) {
   const response = await fetch(address, {...options, signal: AbortSignal.timeout(15000)}).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
-  throw Object.assign(new Error(answer?.error ?? GONE), {outdated: response?.status === 409});
+  throw Object.assign(new Error(answer?.error ?? GONE), {outdated: response?.status === 409, unknown: !answer, refused: response?.status === 422});
 }
 
 function tell(id, text) {
@@ -27,17 +28,29 @@ function tell(id, text) {
 function present(view, draft) {
   state.view = view;
   const {item} = view;
-  $("past").hidden = true;
+  $("past").hidden = $("question").hidden = true;
   $("item").hidden = $("controls").hidden = false;
-  fill("item", item ? kind().show(item) : [element("h2", {tabindex: -1}, kind().nothingLeft(state.queue))]);
-  fill("choices", item ? kind().controls(item, {job: state.job, draft, save}) : []);
+  fill("item", item ? kind().show(item, state.job) : [element("h2", {tabindex: -1}, kind().nothingLeft(state.queue))]);
+  fill("choices", item ? kind().controls(item, {job: state.job, draft, save, skip}) : []);
+  const typed = state.typed && shortcut(state.typed.key);
   $("undo").disabled = !view.last;
   const top = document.querySelector(".columns").offsetTop;
   scrollTo(0, matchMedia("(max-width: 52rem)").matches ? top : Math.min(scrollY, top));  // a phone has no room for the header
   $("item").querySelector("h2").focus({preventScroll: true});
   const current = $("current"), box = current?.parentNode;
   if (box) box.scrollTop = current.offsetTop - Math.max(box.clientHeight - current.offsetHeight, 0) / 2;
+  if (typed) typed.value = state.typed.text, typed.focus();
+  state.typed = null;
   showViews(state.queue);
+}
+
+const shortcut = key => [...document.querySelectorAll("[aria-keyshortcuts]")]
+  .find(node => node.getAttribute("aria-keyshortcuts") === key && !node.closest("[hidden]"));
+
+// A note that was typed stays with its record, also without a decision.
+async function keepNote() {
+  const item = state.view?.item, value = item && !$("item").hidden && kind().unsaved?.(item);
+  if (value) await write("save", {token: item.token, value, shown: item.value, queue: state.queue}, "Your note");
 }
 
 // One thing at a time: a key pressed meanwhile would decide an item that nobody has seen.
@@ -51,15 +64,17 @@ async function alone(work) {
     tell("trouble", error.message);
   } finally {
     state.busy = document.querySelector("main").ariaBusy = false;
+    state.typed = null;
     clearTimeout(state.timer);
     state.timer = setTimeout(poll, 60);  // once the next item has been drawn
   }
 }
 
 function chooseAfterFailure(error, what) {
-  document.title = "NOT SAVED";
-  $("failure-text").textContent = `${what} was not saved. ${error.message}`;
-  $("retry").hidden = error.outdated;
+  $("failure-title").textContent = error.unknown ? "Perhaps not saved" : "Not saved";
+  document.title = $("failure-title").textContent.toUpperCase();
+  $("failure-text").textContent = `${what} ${error.unknown ? "may not have been" : "was not"} saved. ${error.message}`;
+  $("retry").hidden = error.outdated || error.refused;
   $("failure").showModal();
   return new Promise(resolve => {
     const end = again => () => {
@@ -80,8 +95,9 @@ async function write(path, body, what) {
     try {
       return await ask(path, {}, {event, ...body});
     } catch (error) {
-      if (await chooseAfterFailure(error, what)) continue;
-      $("said").textContent = `${what} was not saved.`;
+      const isSaved = async () => error.unknown && (await ask("saved", {event}).catch(() => null))?.saved;
+      if (await isSaved() || await chooseAfterFailure(error, what) || await isSaved()) continue;
+      $("said").textContent = `${what} ${error.unknown ? "may not have been" : "was not"} saved.`;
       if (error.outdated) present(await ask("next", {queue: state.queue}));
       return null;
     }
@@ -98,27 +114,48 @@ const save = value => alone(async () => {
 });
 
 const undo = () => alone(async () => {
-  const {last} = state.view, view = await write("undo", {step: last.event, token: last.token}, "The undo");
+  const {last} = state.view;
+  await keepNote();
+  const view = await write("undo", {step: last.event, token: last.token}, "The undo");
   if (!view) return;
   present(view, view.item?.value ? undefined : last.value);
   $("said").textContent = `Took back${last.value ? ` “${kind().inWords(last.value)}”` : ""}.`;
 });
 
 const open = queue => alone(async () => {
+  await keepNote();
   state.queue = queue;
-  present(await ask("next", {queue}));
+  if (!state.job.question) return present(await ask("next", {queue}));
+  $("item").hidden = $("controls").hidden = $("past").hidden = true;
+  $("question").hidden = false;
+  $("question-text").textContent = state.job.question.text;
+  $("question-text").focus();
 });
+
+const skip = () => alone(async () => present(await ask("next", {queue: state.queue, skip: state.view.item.token})));
+
+async function answer(yes) {
+  try {
+    await ask("answer", {}, {yes});
+    state.job.question = null;
+    open(state.queue);
+  } catch (error) {
+    $("question-text").textContent = error.message;
+  }
+}
 
 async function listPast() {
   const words = $("search").value, {rows, decided, most} = await ask("past", {words});
   if (words !== $("search").value) return;
-  $("found").textContent = `${rows.length === most ? "The latest " : ""}${rows.length} of ${number(decided)} decisions.`;
+  $("found").textContent = `${rows.length === most ? "The latest " : ""}${rows.filter(row => row.own).length} of your ${number(decided)} decisions` +
+    (rows.some(row => !row.own) ? ", and other rows." : ".");
   const revise = token => () => alone(async () => present(await ask("item", {token})));
   fill("rows", rows.map(({token, heading, value}) => element("li", {},
-    element("button", {type: "button", click: revise(token)}, element("b", {}, kind().inWords(value)), ` ${heading}`))));
+    element("button", {type: "button", click: revise(token)}, element("b", {}, value ? kind().inWords(value) : ""), ` ${heading}`))));
 }
 
 const openPast = () => alone(async () => {
+  await keepNote();
   $("item").hidden = $("controls").hidden = true;
   $("past").hidden = false;
   $("search").value = "";
@@ -133,7 +170,7 @@ function showViews(current = state.shown) {
     const {queue, title} = view.dataset, left = state.counts[queue];
     view.ariaCurrent = queue === current;
     view.lastChild.textContent = left === undefined ? title : `${title} (${number(left)})`;
-    view.hidden = queue === "settle" && !left && queue !== current;
+    view.hidden = ["settle", "text", "code"].includes(queue) && !left && queue !== current;
   }
 }
 
@@ -141,7 +178,9 @@ function showUpdate({state: stage, message}) {
   $("update").disabled = stage === "running";
   tell("updating", {
     running: "The report is being updated. You can go on meanwhile.",
-    done: `The report was updated: ${message}`,
+    // The whole ranked list shows what colleagues have decided.
+    done: state.job.blind ? "The report was updated. Leave it to whoever leads the review until you have finished reading."
+      : `The report was updated: ${message}`,
     failed: `The report could not be updated. Your decisions are saved. ${message}`,
   }[stage]);
 }
@@ -154,13 +193,19 @@ async function poll() {
     const status = await ask("status");
     if (job !== state.job) return;
     state.counts = status.counts;
+    if ((state.edition ??= status.edition) !== status.edition) await renew(status.edition);
+    const item = state.view?.item, isOpen = item?.votes?.length && Array.isArray(item.votes) && !item.value && $("past").hidden;
+    if (isOpen && status.current && !state.busy) {  // a colleague may have settled it, or come to agree
+      const {item: now} = await ask("item", {token: item.token});
+      if (state.view.item === item && (!now || now.value || !now.votes.length)) open(state.queue);
+    }
     showViews();
     showUpdate(status.update);
     tell("trouble", status.problem);
     if (JSON.stringify(status) !== state.status) fill("standing", kind().standing(status));
     state.status = JSON.stringify(status);
     if (!status.problem && (!status.current || status.standing?.learned === false)) pause = 250;
-    if (!state.view?.item && state.counts[state.queue] && $("past").hidden) open(state.queue);
+    if (!state.view?.item && !state.job.question && state.counts[state.queue] && $("past").hidden) open(state.queue);
   } catch (error) {
     tell("trouble", error.message);
   }
@@ -168,15 +213,25 @@ async function poll() {
   state.timer = setTimeout(poll, pause);
 }
 
-function choose(job) {
-  Object.assign(state, {job, counts: {}, status: ""});
+// After an update, the classes, lists and protocol may be others.
+async function renew(edition) {
+  const job = (await ask("jobs")).find(each => each.name === state.job.name);
+  if (state.busy || !job) return;
+  state.edition = edition;
+  if (JSON.stringify(job) === JSON.stringify(state.job)) return;
+  choose(jobs[$("jobs").selectedIndex] = job, state.queue in job.queues ? state.queue : undefined);
+}
+
+function choose(job, first = Object.keys(job.queues)[0] ?? "") {
+  Object.assign(state, {job, counts: {}, status: "", view: null});
+  fill("protocol", kind().protocol?.(job) ?? []);
   history.replaceState(null, "", `#${encodeURIComponent(job.name)}`);
   $("person").textContent = job.person && `as ${job.person}`;
   $("said").textContent = "";
   tell("notice", job.notice);
   fill("views", Object.entries({...job.queues, past: "Past decisions"}).map(([queue, title]) => button(
     VIEW_KEYS[queue], title, () => queue === "past" ? openPast() : open(queue), {"data-queue": queue, "data-title": title})));
-  open(Object.keys(job.queues)[0] ?? "");
+  open(first);
 }
 
 function moveInList(event) {
@@ -187,13 +242,27 @@ function moveInList(event) {
   stops[stops.indexOf(event.target) + step]?.focus();
 }
 
+// By as much as the buttons leave in view.
+function page(event) {
+  event.preventDefault();
+  scrollBy(0, (event.shiftKey ? -1 : 1) * Math.max(innerHeight - $("controls").offsetHeight - 48, 48));
+}
+
 function press(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("failure").open) return;
-  if (event.key === "Escape") return $("past").hidden && event.target.matches("input") ? event.target.blur() : open(state.queue);
-  if (event.target.matches("input, select") || (event.key === "Enter" && event.target.matches("button, a"))) return;
+  const isField = event.target.matches("input, select"), isButton = event.target.matches("button, a, summary");
+  if (event.repeat && isButton) return event.preventDefault();  // a held Enter would click again and again
+  if (event.ctrlKey || event.metaKey || event.altKey || $("failure").open) return;
+  if (event.key === " " && !(isField || isButton || state.typed)) return page(event);
+  if (event.repeat) return;
+  if (event.key === "Escape") return $("past").hidden && isField ? event.target.blur() : open(state.queue);
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const target = [...document.querySelectorAll("[aria-keyshortcuts]")]
-    .find(node => node.getAttribute("aria-keyshortcuts") === key && !node.closest("[hidden]"));
+  if (state.busy && event.key.length === 1 && (state.typed || FIELD_KEYS.includes(key))) {
+    // What is typed during a slow save is the next record's reason or note, and no decision.
+    state.typed = state.typed ? {...state.typed, text: state.typed.text + event.key} : {key, text: ""};
+    return event.preventDefault();
+  }
+  if (isField || (event.key === "Enter" && isButton)) return;
+  const target = shortcut(key);
   if (!target || state.busy) return;
   event.preventDefault();
   if (target.matches("input")) target.select(), target.focus();
@@ -201,7 +270,14 @@ function press(event) {
 }
 
 addEventListener("keydown", press);
-addEventListener("beforeunload", event => state.busy && event.preventDefault());
+// The second click of a double click would land on a record that nobody has seen, and Enter on a clicked button too.
+addEventListener("click", event => {
+  const clicked = event.detail && event.target.closest("#controls button, nav button");
+  if (clicked && event.detail > 1) event.stopPropagation();
+  if (clicked) clicked.blur();
+}, true);
+addEventListener("beforeunload", event => (state.busy || (state.view?.item && kind().unsaved?.(state.view.item))) && event.preventDefault());
+[$("yes").onclick, $("no").onclick] = [() => answer(true), () => answer(false)];
 // A decision in another tab may have made this tab's item old.
 addEventListener("focus", () => state.view?.item && !state.view.item.value && $("past").hidden && alone(async () => {
   const {item} = await ask("item", {token: state.view.item.token});

@@ -3,10 +3,11 @@ import {button, card, count, curve, element, keycap, number} from "./parts.js";
 
 const DIGITS = "1234567890";
 const KINDS = {
-  tie: "The annotators tied", dispute: "The annotators differ", unlabelled: "Not labelled yet", judged: "Judged before",
+  tie: "The annotators tied", dispute: "The annotators differ", unlabelled: "Not labelled yet",
+  suspect: "The models doubt this label", accepted: "The models accept this label",
 };
 
-export const inWords = value => value.corrected;
+export const inWords = value => value.corrected ?? value.decision;
 export const nothingLeft = () => "Nothing is left in this list. Update the report for a new one.";
 
 export function show(item) {
@@ -14,10 +15,10 @@ export function show(item) {
     element("p", attributes, element("span", {class: "tag"}, row.label || "?"), element("span", {}, row.text));
   const label = item.value?.corrected ?? item.label;
   const facts = [
-    item.label && `Label: ${item.label}.`, item.value && `Now: ${label}.`, item.suggested && `Suggested: ${item.suggested}.`,
+    item.label && `Label: ${item.label}.`, item.value && `Now: ${label}.`, item.suggested && item.suggested !== item.label && `Suggested: ${item.suggested}.`,
   ].filter(Boolean).join(" ");
   const current = line({label, text: item.text}, {class: "current", id: "current", "aria-current": true});
-  const kind = KINDS[item.kind] ?? "The models doubt this label";
+  const kind = item.suggested || item.kind !== "accepted" ? KINDS[item.kind] : "Found by your search";
   return [
     element("h2", {tabindex: -1, "aria-describedby": "current"}, facts),
     element("p", {class: "about"}, `${kind}. Row ${item.id}${item.document ? ` of ${item.document}` : ""}.`),
@@ -27,12 +28,15 @@ export function show(item) {
   ];
 }
 
-export function controls(item, {job, save}) {
+export function controls(item, {job, save, skip}) {
+  // Classes that are digits themselves keep their own keys.
+  const keys = job.classes.every(name => /^\d$/.test(name)) ? job.classes
+    : job.classes.map((name, index) => job.classes.some(other => /^\d$/.test(other)) ? name.match(/^\d$/)?.[0] : DIGITS[index]);
   const several = job.several, present = item.value?.corrected ?? item.label;
   const give = corrected => save({corrected});
   const chosen = new Set(several ? present.split(several.join).filter(name => job.classes.includes(name)) : []);
   const saveChosen = () => give(job.classes.filter(name => chosen.has(name)).join(several.join) || several.none);
-  const choices = job.classes.map((name, index) => button(DIGITS[index], name, () => {
+  const choices = job.classes.map((name, index) => button(keys[index], name, () => {
     if (!several) return give(name);
     if (!chosen.delete(name)) chosen.add(name);
     choices[index].setAttribute("aria-pressed", chosen.has(name));
@@ -59,9 +63,9 @@ export function controls(item, {job, save}) {
     element("div", {class: "buttons main"},
       present && button("k", `Keep ${present}`, () => give(present)),
       item.suggested && button("s", `Take ${item.suggested}`, () => give(item.suggested)),
-      several && button("Enter", "Save these", saveChosen)),
+      several && button("Enter", "Save these", saveChosen), button("x", "Skip", skip)),
     element("div", {class: "buttons classes", role: "group", "aria-label": "Labels"}, choices),
-    job.classes.length > DIGITS.length &&
+    !keys.every(Boolean) &&
       element("div", {class: "fields"}, element("label", {}, keycap("/"), "Find a label", search)),
   ];
 }
@@ -71,7 +75,7 @@ export function standing({read, found_at: changedAt, annotated, counts}) {
   return [
     card("Progress", `${number(read)} checked, ${number(changedAt.length)} changed`,
       read > last && `You changed ${lately} of the last ${last}.`, curve(changedAt, read, "change", "label")),
-    card("Waiting", count(Object.values(counts).reduce((sum, left) => sum + left, 0), "text")),
+    card("Waiting", count((counts.check ?? 0) + (counts.annotate ?? 0), "text")),
     annotated && card("Newly labelled", count(annotated, "text")),
   ];
 }

@@ -1,10 +1,38 @@
 // Screening: a record, the keys that decide it, and where the reading stands.
+import {coding} from "./coding.js";
 import {button, card, count, curve, element, keycap, number, percent} from "./parts.js";
 
 const HEADINGS = /(?<=[.)\]] ?)(?=[A-Z][A-Z ,/&]{4,40}:)/;
 
-export const inWords = value => [value.decision, value.reason, value.note].filter(Boolean).join("; ");
-export const nothingLeft = queue => queue === "settle" ? "No conflict is open." : "You have read every record.";
+const NOTHING = {settle: "No conflict is open.", text: "No report waits for you.", code: "No inclusion waits for its codes."};
+const CHOICES = {
+  screening: {i: "Include", e: "Exclude", m: "Maybe"},
+  "full text": {i: "Include", e: "Exclude", t: "Not retrieved", w: "Awaiting"},
+};
+const RETRACTED = {retracted: "This paper has been retracted.", notice: "This is a notice of retraction."};
+
+export const inWords = value => Object.values(value).filter(Boolean).join("; ");
+export const nothingLeft = queue => NOTHING[queue] ?? "You have read every record.";
+
+export function protocol({protocol: {question, criteria}}) {
+  const list = (title, items) => items.length && [element("b", {}, title), element("ul", {}, items.map(item => element("li", {}, item)))];
+  const parts = [question && element("p", {}, question), list("Include", criteria.include), list("Exclude", criteria.exclude)];
+  const open = matchMedia("(max-width: 52rem)").matches ? undefined : "";
+  return parts.some(Boolean) ? [element("details", {open}, element("summary", {}, "The protocol"), ...parts)] : [];
+}
+
+// A word is marked wherever a word of the text starts with it.
+function marked(text, {include, exclude}) {
+  const pattern = words => words.map(word => word.replace(/\*$/, "").replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|") || "(?!)";
+  const parts = text.split(new RegExp(`(?<![\\p{L}\\d])(?:((?:${pattern(exclude)})\\p{L}*)|((?:${pattern(include)})\\p{L}*))`, "iu"));
+  return parts.map((part, index) => part && index % 3 ? element("mark", {class: index % 3 === 1 ? "exclude" : "include"}, part) : part);
+}
+
+export function unsaved(record) {
+  const [reason, note] = ["r", "n"].map(key => document.querySelector(`input[aria-keyshortcuts=${key}]`)?.value);
+  const saved = record.value ?? record.draft;
+  return note !== undefined && note !== saved.note && {decision: "", study: record.study, ...record.value, reason: record.value ? saved.reason : reason, note};
+}
 
 function citation(record) {
   const place = [record.volume, record.issue && `(${record.issue})`, record.pages && `: ${record.pages}`].join("");
@@ -26,19 +54,22 @@ function twin(other) {
     citation(other), ` ${where}`);
 }
 
-export function show(record) {
+export function show(record, {protocol: {highlight}}) {
   const paragraphs = (record.abstract || "This record has no abstract.").split(HEADINGS);
   return [
-    element("h2", {tabindex: -1}, record.title || "(no title)"),
-    element("p", {class: "about"}, citation(record)),
+    element("h2", {tabindex: -1}, marked(record.title || "(no title)", highlight)),
+    element("p", {class: "about"}, record.stage === "full text" && element("b", {}, "Decide on the full text. "), citation(record)),
+    record.retracted && element("p", {class: "trouble"}, RETRACTED[record.retracted]),
     record.twins.map(twin),
-    record.votes.map(vote => element("p", {class: "notice"}, element("b", {}, `${vote.screener}: `), inWords(vote))),
-    element("div", {class: "abstract"}, paragraphs.map(text => element("p", {}, text))),
+    record.votes.map(vote => element("p", {class: "notice"}, element("b", {}, `${vote.screener}: `),
+      inWords([vote.column, vote.decision, vote.reason, vote.note]))),
+    element("div", {class: "abstract"}, paragraphs.map(text => element("p", {}, marked(text, highlight)))),
   ];
 }
 
-export function controls(record, {draft, save}) {
-  const start = draft ?? record.value ?? record.draft ?? {};
+export function controls(record, {job, draft, save, skip}) {
+  if (record.stage === "coding") return coding(record, job.codes, save, skip);
+  const start = {study: record.study, ...draft ?? record.value ?? record.draft}, isFullText = record.stage === "full text";
   const field = (key, name, enter, attributes) => element("input", {
     "aria-keyshortcuts": key, autocomplete: "off", maxlength: 5000, value: start[name] ?? "", ...attributes,
     keydown: event => event.key === "Enter" && !event.isComposing && !event.repeat && enter(event),
@@ -46,20 +77,23 @@ export function controls(record, {draft, save}) {
   const decide = (decision, why = reason.value) => {
     // The reason for an earlier exclusion is none for an inclusion.
     const stale = start.decision === "exclude" && decision !== "exclude" && why === start.reason;
-    save({decision, reason: stale ? "" : why, note: note.value});
+    save({decision, reason: stale ? "" : why, note: note.value, ...isFullText && {study: study.value}});
   };
   const reason = field("r", "reason", () => decide("exclude"), {placeholder: "Enter excludes"});
   const note = field("n", "note", () => record.value ? decide(record.value.decision) : note.blur(),
     {placeholder: record.value ? "Enter saves" : "Enter, then decide"});
+  const study = field("y", "study", () => study.blur(), {placeholder: "Shared by its reports"});
   const choice = (key, name) => button(key, name, () => decide(name.toLowerCase()),
     record.value ? {"aria-pressed": record.value.decision === name.toLowerCase()} : {});
   return [
-    element("div", {class: "buttons main"}, choice("i", "Include"), choice("e", "Exclude"), choice("m", "Maybe"),
+    element("div", {class: "buttons main"}, Object.entries(CHOICES[record.stage]).map(([key, name]) => choice(key, name)),
+      isFullText && button("x", "Skip", skip),
       element("div", {class: "fields"},
-        element("label", {}, keycap("r"), "Reason", reason), element("label", {}, keycap("n"), "Note", note))),
+        element("label", {}, keycap("r"), "Reason", reason), element("label", {}, keycap("n"), "Note", note),
+        isFullText && element("label", {}, keycap("y"), "Study", study))),
     record.reasons.length && element("div", {class: "buttons reasons", role: "group", "aria-label": "Exclude for a reason"},
       element("span", {class: "about"}, "Exclude as"),
-      record.reasons.map((why, index) => button(`${index + 1}`, why, () => decide("exclude", why)))),
+      record.reasons.map((why, index) => button("123456789"[index], why, () => decide("exclude", why)))),
   ];
 }
 
@@ -69,7 +103,8 @@ function mayStop({decided, stopping}, status) {
   const waiting = decided.unfinished && `It waits for ${count(decided.unfinished, "record")} that someone has yet to read.`;
   if (!stopping) return card(title, "It cannot be told yet.", waiting);
   const figure = value => Number(value.toPrecision(3));
-  const p = `p = ${figure(stopping.p)}`, needs = `Stopping needs p below ${figure(stopping.threshold)}.`;
+  const below = value => figure(value) < figure(stopping.threshold) ? figure(value) : value.toPrecision(6);
+  const p = `p = ${stopping.may_stop ? below(stopping.p) : figure(stopping.p)}`, needs = `Stopping needs p below ${figure(stopping.threshold)}.`;
   if (stopping.may_stop) {
     const assumption = stopping.p ? "This assumes that the ranking has not put a group of inclusions last, lower than chance would." : "Too few records are left to change that.";
     const passed = card(title, `Yes (${p}).`,
@@ -78,8 +113,9 @@ function mayStop({decided, stopping}, status) {
     return passed;
   }
   const restart = decided.before_restart && `It restarted after decision ${number(decided.before_restart)}, as records joined.`;
+  const late = decided.late_unread && `${count(decided.late_unread, "late record")} must be read first.`;
   const more = `The test would pass after ${number(stopping.further_exclusions)} more exclusions in a row.`;
-  return card(title, `Not yet (${p}).`, [needs, more, waiting, restart].filter(Boolean).join(" "));
+  return card(title, `Not yet (${p}).`, [needs, more, waiting, restart, late].filter(Boolean).join(" "));
 }
 
 function whatIsLeft(estimate, status) {

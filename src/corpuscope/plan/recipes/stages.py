@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpuscope.audit import studies
-from corpuscope.audit.jobs import CorpusJob, DataJob, FitJob, ScoreJob, StudyJob
+from corpuscope.audit.jobs import CorpusJob, CorrectionsJob, DataJob, FitJob, ScoreJob, StudyJob
 from corpuscope.core.job import DrawJob, FetchJob, Job
 from corpuscope.core.locations import PACKAGE
 from corpuscope.core.output.folder import WORK
@@ -17,7 +17,17 @@ from corpuscope.models.classifier import Classifier
 from corpuscope.plan.catalogue import files_of
 from corpuscope.plan.run import Run
 from corpuscope.report.config import ReportJob
-from corpuscope.screening.jobs import EvaluationJob, RankerJob, RankJob, RecordsJob, ReplayJob
+from corpuscope.screening.jobs import (
+    CodingJob,
+    DecisionsJob,
+    EvaluationJob,
+    RankerJob,
+    RankJob,
+    RecordsJob,
+    ReplayJob,
+    ReviewJob,
+)
+from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.ranking.rankers import RANKERS
 
 
@@ -49,12 +59,42 @@ def _reading(run: Run, name: str, *, without: Sequence[str] = ()) -> dict[str, A
     return {"entry": entry, "files": files, "notice": item.notice, "sources": item.sources}
 
 
+def _data(run: Run, name: str, *without: str) -> dict[str, Any]:
+    read = _reading(run, name, without=["journal", *without])
+    return read | {"published": run.items[name].published, "has_journal": name in run.with_journal}
+
+
 def _read_corpus(run: Run, name: str) -> Needs:
     """The pool counts only where a correction may bring one of its rows in."""
-    item, config = run.datasets[name], run.config
-    read = _reading(run, name, without=["predictions", "vectors", *([] if item.entry.corrections else ["pool"])])
-    splits = len(run.grid(name).folds)
-    return Needs(CorpusJob(**read, published=item.published, seed=config.seed, folds=config.folds, splits=splits))
+    read = _data(run, name, "predictions", "vectors", "corrections", *["pool"] * (name not in run.with_journal))
+    return Needs(CorpusJob(**read, seed=run.config.seed, folds=run.config.folds, splits=len(run.grid(name).folds)))
+
+
+def _read_records(run: Run, name: str) -> Needs:
+    """The protocol counts only where its question is all that there is to start from."""
+    entry, unused = (
+        run.collections[name].entry,
+        ["decisions", "screeners", "per_record", "journal", "codes", "searches"],
+    )
+    return Needs(
+        RecordsJob(**_reading(run, name, without=unused + ["protocol"] * bool(entry.history or entry.included)))
+    )
+
+
+def _review(run: Run, name: str, *roles: str) -> dict[str, Any]:
+    entry = run.collections[name].entry
+    team = Team.of(entry.screeners, entry.per_record)
+    return {
+        "files": _files(run, name, "protocol", *roles),
+        "team": team,
+        "protocol": entry.protocol,
+        "codes": entry.codes,
+    }
+
+
+def _take_decisions(run: Run, name: str) -> Needs:
+    given = run.collections[name].entry.model_dump(include={"decisions", "encoding"})
+    return Needs(DecisionsJob(**_review(run, name, "decisions"), **given, journal=run.journal(name)))
 
 
 def _encoder(run: Run, name: str, key: str) -> Needs:
@@ -111,8 +151,11 @@ def _ranker(run: Run, name: str) -> Needs:
 
 
 def _rank(run: Run, name: str) -> Needs:
-    team = run.collections[name].entry.model_dump(include={"screeners", "per_record", "encoding"})
-    job = RankJob(files=_files(run, name, "decisions"), screening=run.config.screening, **team)
+    passed = [Path(os.path.relpath(file, run.config.out)).as_posix() for file in run.items[name].entry.decisions]
+    searches = run.collections[name].entry.searches
+    job = RankJob(
+        **_review(run, name, "decisions", "searches"), searches=searches, screening=run.config.screening, passed=passed
+    )
     return Needs(job, _ranker(run, name).code)
 
 
@@ -132,6 +175,7 @@ def _report(run: Run, name: str) -> Needs:
         datasets=running,
         stored={name: Stored(**files) for name, files in stored.items()},
         inputs=[file for item in run.items.values() for file in item.files],
+        journals={name: run.journal(name) for name in run.items},
         templates=sha256(PACKAGE / "report" / "templates"),
     )
     return Needs(job, [studies.load(study).code("words.report") for names in running.values() for study in names])
@@ -145,17 +189,20 @@ STAGES: dict[str, Callable[..., Needs]] = {
     "read_corpus": _read_corpus,
     "read_predictions": lambda run, name: Needs(Job(files=_files(run, name, "predictions"))),
     "read_vectors": lambda run, name: Needs(Job(files=_files(run, name, "vectors"))),
-    "describe": lambda run, name: Needs(DataJob(**_reading(run, name), published=run.items[name].published)),
+    "describe": lambda run, name: Needs(DataJob(**_data(run, name))),
+    "take_corrections": lambda run, name: Needs(
+        CorrectionsJob(**_data(run, name, "predictions", "vectors"), journal=run.journal(name))
+    ),
+    "take_decisions": _take_decisions,
     "fit": _fit,
     "score": lambda run, name: Needs(ScoreJob(trials=run.scored_trials(name), learner=run.learner(name))),
     "study": _study,
     "draw_audit": _draw_audit,
-    "read_records": lambda run, name: Needs(
-        RecordsJob(**_reading(run, name, without=["decisions", "screeners", "per_record"]))
-    ),
+    "read_records": _read_records,
     "calibrate": _ranker,
     "rank": _rank,
-    "export": lambda run, name: Needs(Job()),
+    "suggest": lambda run, name: Needs(CodingJob(**_review(run, name), seed=run.config.seed)),
+    "export": lambda run, name: Needs(ReviewJob(**_review(run, name))),
     "replay": lambda run, name: Needs(ReplayJob(positive_weight=run.config.screening.positive_weight)),
     "evaluate": _evaluate,
     "history": _ranker,

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from corpuscope.core.report.parts import Answer
 from corpuscope.core.report.words import count, percent
-from corpuscope.screening.chapter.new_review import first_reading
 from corpuscope.screening.chapter.reading.estimate import next_hour
+from corpuscope.screening.chapter.reading.new_review import first_reading
 from corpuscope.screening.chapter.reading.progress import beyond_reading, why_no_cutoff
 from corpuscope.screening.chapter.reading.stopping import stop_answer
 from corpuscope.screening.chapter.reading.team import agreement_answer, team_reading

@@ -1,6 +1,6 @@
 """A collection's chapter: its answers, their evidence and the method."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from corpuscope.core.report.blocks import Page
@@ -10,20 +10,23 @@ from corpuscope.core.report.stored import Stored
 from corpuscope.core.report.words import count
 from corpuscope.core.storage import records
 from corpuscope.core.storage.records import read_record
+from corpuscope.journal.event import UNNAMED
 from corpuscope.models.encoders.facts import EncoderFacts
 from corpuscope.screening.chapter.answers import replay_answers, screening_answers
+from corpuscope.screening.chapter.later import later_answers, retraction_answer
 from corpuscope.screening.chapter.methods import screening_methods
 from corpuscope.screening.chapter.page import ScreeningPage
 from corpuscope.screening.chapter.sections import screening_sections
 from corpuscope.screening.config import ScreeningConfig
-from corpuscope.screening.findings import Evaluation, Ranked
-from corpuscope.screening.ledger.marks import UNNAMED
+from corpuscope.screening.findings import Coded, CodeFacts, Evaluation, Ranked, WholeReview
 
 
 @dataclass(frozen=True)
 class ScreeningFacts:
     encoder: EncoderFacts | None
     evaluation: Evaluation | None
+    review: WholeReview | None = None
+    coding: list[CodeFacts] = field(default_factory=list)
 
 
 def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> Chapter:
@@ -39,6 +42,8 @@ def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> C
         config=config,
         collection=collection,
         facts=ranked.findings,
+        whole=ranked.whole,
+        coding=read_record(found["suggest"], Coded).columns if "suggest" in found else [],
         evaluation=evaluation,
         encoder=encoder,
     )
@@ -55,20 +60,21 @@ def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> C
         methods=screening_methods(page),
         headlines=_headlines(page),
         inputs=collection.inputs,
-        findings=[collection, page.facts, ScreeningFacts(encoder, evaluation)],
+        findings=[collection, page.facts, ScreeningFacts(encoder, evaluation, page.whole, page.coding)],
     )
 
 
 def _answers(page: ScreeningPage) -> list[Answer]:
     if page.evaluation:
         return replay_answers(page.facts, page.evaluation, background=page.collection.background)
-    return screening_answers(
+    *answers, removed = screening_answers(
         page.facts,
         sheets=page.sheet_names,
         background=page.collection.background,
         records_per_hour=page.config.screening.records_per_hour,
         possible=page.collection.possible_duplicates,
     )
+    return [*retraction_answer(page), *answers, *later_answers(page), removed]
 
 
 def _about(page: ScreeningPage) -> str:
@@ -79,7 +85,8 @@ def _about(page: ScreeningPage) -> str:
 
 def _headlines(page: ScreeningPage) -> dict[str, str]:
     facts = page.facts
-    values = {f"Candidates: {step.replace('_', ' ')}": f"{records:,}" for step, records in asdict(facts.counts).items()}
+    flow = facts.prisma
+    values = {"Candidates": f"{flow.identified:,}", "Duplicates": f"{flow.duplicates:,}", "Unread": f"{flow.unread:,}"}
     values |= {"Decisions entered": f"{facts.decided.records:,}", "Ranker": facts.ranker.name}
     values |= {
         f"Decisions by {name}": f"{n:,}"

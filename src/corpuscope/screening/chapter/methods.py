@@ -1,8 +1,9 @@
 """The methods paragraph of a screening."""
 
 from corpuscope.core.report.words import count, percent
-from corpuscope.screening.chapter.new_review import training
+from corpuscope.screening.chapter.later import later_methods, search_methods
 from corpuscope.screening.chapter.page import ScreeningPage
+from corpuscope.screening.chapter.reading.new_review import training
 from corpuscope.screening.chapter.reading.stopping import stop_methods
 from corpuscope.screening.chapter.reading.team import team_methods
 from corpuscope.screening.findings import RoundFindings
@@ -14,11 +15,13 @@ def screening_methods(page: ScreeningPage) -> str:
     past = f"{history.included:,} included and {history.excluded:,} {negatives} records"
     sentences = [
         page.collection.notice,
+        *search_methods(page),
         f"Following Muhammad et al., we ranked the candidates for {page.name} with {facts.ranker.description}"
         + (f" ({page.encoder.title})" if page.encoder else "")
         + f", trained on {training(facts) if facts.new_review else past} (seed {page.config.seed}).",
         *_deduplication(page),
         *(_reading(facts) if facts.decided.records else _cutoff(facts)),
+        *later_methods(page),
     ]
     if evaluation := page.evaluation:
         sentences.append(f"The paper's method was replayed as {' and as '.join(evaluation.rankers.values())}.")
@@ -59,7 +62,7 @@ def _reading(facts: RoundFindings) -> list[str]:
     decided, flow = facts.decided, facts.prisma
     maybes = f" ({decided.maybe:,} of them as a maybe)" if decided.maybe else ""
     return [
-        f"We screened {decided.records:,} of the other {facts.ranked:,} by title and abstract, from the top of the "
+        f"We screened {flow.screened:,} of the other {facts.ranked:,} by title and abstract, from the top of the "
         f"ranking, in {count(decided.rounds, 'round')}.",
         "After each round, the ranker was retrained on the history and all decisions so far, and the unread records "
         "were ranked again.",

@@ -7,9 +7,10 @@ import pandas as pd
 from corpuscope.core.report.blocks import table
 from corpuscope.core.report.parts import Block, Section, text
 from corpuscope.core.report.words import percent
-from corpuscope.screening.chapter.new_review import NOT_YET, training
+from corpuscope.screening.chapter.later import later_sections
 from corpuscope.screening.chapter.page import ScreeningPage
-from corpuscope.screening.chapter.reading.progress import RESTART_REMEDY, beyond_reading, restart_reason, why_no_cutoff
+from corpuscope.screening.chapter.reading.new_review import NOT_YET, training
+from corpuscope.screening.chapter.reading.progress import beyond_reading, restart_reason, why_no_cutoff
 from corpuscope.screening.chapter.reading.team import team_blocks
 from corpuscope.screening.findings import RoundFindings
 
@@ -25,6 +26,7 @@ def screening_sections(page: ScreeningPage) -> list[Section]:
         Section("replay", "Past updates, replayed", _replay(page)),
         Section("reading", "What to read", _reading(page)),
         Section("screeners", "Decisions and screeners", team_blocks(page)),
+        *later_sections(page),
         Section("counts", "What became of each record", _counts(page)),
         Section("history", "The history", history + page.table("second_look", second_look, most=30)),
     ]
@@ -61,16 +63,22 @@ def _titles_alone(facts: RoundFindings) -> list[str]:
 
 
 def _reading(page: ScreeningPage) -> list[Block]:
-    facts = page.facts
+    facts, unread = page.facts, page.frame("ranked")
     return [
         *text(
             f"The ranker is {facts.ranker.name}: {facts.ranker.description}.", *_cutoffs(page), *_titles_alone(facts)
         ),
-        *(text(restart_reason(facts), RESTART_REMEDY) if facts.decided.before_restart else []),
-        *page.sheets(),
+        *(text(restart_reason(facts)) if facts.decided.before_restart else []),
+        *page.files(
+            *(
+                file
+                for key, file in page.sheet_names.items()
+                if not key.startswith(("full_text_", "coding", "database_"))
+            )
+        ),
         *table(_waiting(page), "The first rows that hold up the stopping test.", name="held_up"),
         *page.figures("ranking", "past_gain"),
-        *page.table("ranked", "The ranked list."),
+        *table(unread, "The records to read next.", name="ranked", link=page.link(page.sheet_names["ranked_csv"])),
     ]
 
 
@@ -79,20 +87,13 @@ def _waiting(page: ScreeningPage) -> pd.DataFrame:
 
 
 def _counts(page: ScreeningPage) -> list[Block]:
-    steps = pd.DataFrame(
-        {"step": step.replace("_", " "), "records": records} for step, records in asdict(page.facts.counts).items()
-    )
-    where_now = (
-        "Where the reading stands. The last four rows add up to the first; here, already screened counts every "
-        "copy of a past record, and this search's decisions too."
-    )
+
     doubtful = f"Pairs that may be one publication, but were kept apart. Rule on them in {page.sheet_names['merges']}."
     next_year = "Next year's --history: the past records, these decisions, and the unread records as unread."
     columns = ["id", "duplicate_of", "role", "status", "reason", "title"]
     return [
-        *page.figures("prisma"),
+        *page.figures(*["prisma"] * (not (page.whole.has_full_text or page.coding))),
         *page.table("prisma", "The numbers of the diagram. The rows that are part of a step add up to it."),
-        *table(steps, where_now, name="counts"),
         *table(pd.DataFrame(page.collection.files), "The files.", name="files"),
         *page.table("duplicates", "Every record that was removed, and the one that was kept for it.", columns),
         *page.table("possible_duplicates", doubtful, ["id", "other_id", "reason", "title", "other_title"]),

@@ -34,7 +34,7 @@ def read_rulings(paths: Sequence[Path]) -> list[Ruling]:
         other = "duplicate_of" if table.named({"duplicateof"}) else "other_id"
         named = {"id": table.find("id"), "other_id": table.find(other), "same": table.find("same")}
         named |= {name: name for name in ("key", "other_key", "title", "other_title") if name in table.columns}
-        checked.append(SavedSheet(table.name, [], False, None))
+        checked.append(SavedSheet(table.name, "", [], []))
         for place, written in table.rows:
             cells = defaultdict(str, {name: unguard(cell_text(written.get(c))) for name, c in named.items()})
             if (answer := label_key(cells["same"])) in ANSWERS:

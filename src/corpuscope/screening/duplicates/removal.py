@@ -16,25 +16,32 @@ from corpuscope.screening.duplicates.regrouping import (
     inherited,
     ruled_pairs,
 )
+from corpuscope.screening.duplicates.retractions import NOTICE, flag_papers, kind_of
 from corpuscope.screening.records.collection import (
     BACKGROUND,
     CANDIDATE,
     HISTORY,
     MIN_PER_CLASS,
+    QUESTION,
     UNREAD,
     Collection,
     Entry,
 )
+from corpuscope.screening.records.model import PARTS
 
 _PRECEDENCE = {HISTORY: 0, CANDIDATE: 1, BACKGROUND: 2}  # nobody has screened a background record
 
 
 def remove_duplicates(collection: Collection, conflicts: str, rulings: Sequence[Ruling] = ()) -> None:
     disputed = []
-    entries = [entry for entry in collection.entries if entry.status != UNREAD]  # an unread record hides no candidate
+    # An unread record hides no candidate.
+    entries = [entry for entry in collection.entries if entry.status != UNREAD and entry.role != QUESTION]
+    for entry in entries:
+        entry.retracted = kind_of(entry.record)
+    notices, papers = ([e for e in entries if (e.retracted == NOTICE) == side] for side in (True, False))
     collection.together, collection.apart, notes = ruled_pairs(rulings, entries)
     collection.notes += notes
-    for found in duplicate_groups(collection, entries):
+    for found in (*duplicate_groups(collection, papers), *duplicate_groups(collection, notices)):
         group = [entry for entry, _ in found]
         keeper = min(group, key=_preference)
         for entry, reason in found:
@@ -46,12 +53,25 @@ def remove_duplicates(collection: Collection, conflicts: str, rulings: Sequence[
         if conflicts == "stop":
             _refuse_contradiction(group)
     _merge_as_ruled(collection, entries)
+    flag_papers(entries)
+    _fill_gaps(entries)
     if disputed:
         collection.notes.append(
             f"{len(disputed):,} excluded records match an included one and count as included "
             f"(first: {disputed[0].where}); see duplicates.csv."
         )
-    _refuse_one_class(collection)
+    _refuse_empty_replay(collection)
+
+
+def _fill_gaps(entries: list[Entry]) -> None:
+    """A candidate gives a past record only its identifiers, so that a search cannot change what the ranker learns."""
+    for copy in sorted((entry for entry in entries if entry.duplicate_of), key=_preference):
+        keeper = _keeper(copy)
+        _ = keeper.key  # it stays that of the record as its file has it
+        for part in PARTS if copy.role == keeper.role else ("doi", "pmid"):
+            if getattr(copy.record, part) and not getattr(keeper.record, part):
+                setattr(keeper.record, part, getattr(copy.record, part))
+                keeper.filled += f" {part}"
 
 
 def _remove(entry: Entry, keeper: Entry, reason: str) -> None:
@@ -119,13 +139,12 @@ def _other_screeners(one: Entry, other: Entry) -> bool:
     return bool(ours and theirs and not ours & theirs)
 
 
-def _refuse_one_class(collection: Collection) -> None:
+def _refuse_empty_replay(collection: Collection) -> None:
     past = [entry for entry in collection.entries if entry.role != CANDIDATE and entry.status == "kept"]
     included = sum(bool(entry.included) for entry in past)
     files = ", ".join(str(file["name"]) for file in collection.files if file["role"] != CANDIDATE)
     has = f"{files}: the history has {included:,} included and {len(past) - included:,} excluded records"
-    if not included:
-        raise InputError(f"{has}. Add at least one paper that you know to be relevant, with --included.")
+
     if min(included, len(past) - included) < MIN_PER_CLASS and any(entry.update for entry in collection.entries):
         raise InputError(
             f"{has} before the first update, and a replay needs {MIN_PER_CLASS} of each. Change `updates`."

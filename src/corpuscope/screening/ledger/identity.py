@@ -1,37 +1,59 @@
-"""Which candidate a row of a saved sheet means, although ids and kept copies change as search files are added."""
+"""Which of today's records a person saw, although ids and kept copies change as search files do."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from hashlib import sha256
 
 import pandas as pd
+from rapidfuzz import fuzz
 
 from corpuscope.core.files.spreadsheet_text import comparable
-from corpuscope.screening.records.collection import CANDIDATE
+from corpuscope.journal.event import Event, key_of
+from corpuscope.screening.records.collection import CANDIDATE, HISTORY, UNREAD
 
 # What tells records of one title apart, surest first. An id may be only a position in a file, and
 # spreadsheets turn pages into dates.
-CLUES = ("abstract", "authors", "year", "journal", "doi", "pmid", "id", "own_id", "file", "volume", "issue", "pages")
+CLUES = ("abstract", "doi", "pmid", "authors", "year", "journal", "id", "own_id", "file", "volume", "issue", "pages")
+STORED = ("abstract", "doi", "pmid", "authors", "year", "journal", "file", "volume", "issue", "pages")
+LIKE_TITLES = 80  # out of 100, for a record that an identifier finds
+
+
+def seen_as(cells: Mapping[str, str]) -> Event:
+    """The part of an event that says which copy it is about."""
+    clues = {name: cells.get(name, "")[:200] for name in STORED} | {"abstract": _digest(cells.get("abstract", ""))}
+    return Event(id=cells.get("id", ""), title=cells.get("title", ""), key=key_of(clues))
+
+
+def _digest(abstract: str) -> str:
+    return abstract and "a" + sha256(comparable(abstract).encode()).hexdigest()[:10]
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 class Candidates:
-    """Every candidate that was read, the removed copies too."""
+    """Every record that was read, the removed copies and the history too."""
 
     def __init__(self, records: pd.DataFrame) -> None:
         self._records, copies = records, records[records.role == CANDIDATE]
-        self._columns = {name: copies[name].tolist() for name in CLUES if name in copies}
-        self._row_of = {id: row for row, id in enumerate(self._columns["id"])}
-        self._by_title: dict[str, list[str]] = defaultdict(list)
-        for id, title in zip(self._row_of, copies.title.tolist(), strict=True):
-            self._by_title[comparable(title)].append(id)
+        self._cells = {name: records[name].tolist() for name in ("id", "title", *STORED)}
+        self._row_of = {id: row for row, id in enumerate(self._cells["id"])}
+        self._found: dict[tuple[str, str, str], str | None] = {}
         self._clues: dict[str, dict[str, str]] = {}
+        self._copies = set(copies.id.tolist())
         # For each copy, the id of the record that was kept for it: a candidate, or a past record.
-        self.kept_as = {id: kept or id for id, kept in zip(self._row_of, copies.duplicate_of.tolist(), strict=True)}
+        self.kept_as = {id: kept or id for id, kept in zip(self._row_of, records.duplicate_of.tolist(), strict=True)}
         self.listed = set(copies.id[copies.status == "kept"].tolist())
+        past = records[(records.role == HISTORY) & (records.status != UNREAD)]
+        self.past = dict(zip(past.id.tolist(), past.included.tolist(), strict=True))
         # A merge that the user forces adds no record, so it leaves the version as it was.
-        self.list_version = _version_of(copies[(copies.status == "kept") | copies.forced])
+        members = copies[(copies.status == "kept") | copies.forced]
+        self.list_version, self.members = _version_of(members), sorted(key[1:11] for key in members.key.tolist())
+        self.member_key = dict(zip(copies.id.tolist(), (key[1:11] for key in copies.key.tolist()), strict=True))
 
     @cached_property
     def source_columns(self) -> set[str]:
@@ -40,31 +62,66 @@ class Candidates:
         names = {name for written in fields for name, _ in json.loads(written)}
         return {" ".join(f"source:{name}".split()) for name in names}
 
-    def past_decision(self, id: str) -> bool:
-        """Of the past record that this copy repeats."""
-        return bool(self._records.included[self._records.id == self.kept_as[id]].iloc[0])
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[str]]:
+        index = defaultdict(list)
+        for id, title, abstract, doi, pmid in zip(*(self._cells[n] for n in ("id", "title", *STORED[:3])), strict=True):
+            if id in self._copies or id in self.past:
+                title = _plain(title)
+                for key in (
+                    ("title", title),
+                    ("doi", doi.casefold()),
+                    ("pmid", pmid),
+                    ("abstract", _digest(abstract * (not title))),
+                ):
+                    if key[1]:
+                        index[key].append(id)
+        return index
 
-    def identify(self, cells: Mapping[str, str]) -> str | None:
-        """The id of the copy. A title must agree, since a spreadsheet may have turned the id `007` into 7."""
-        if "title" not in cells:
-            return cells["id"] if cells["id"] in self._row_of else None
-        ids = self._by_title.get(comparable(cells["title"]), [])
-        if len(ids) > 1:
-            ids = self._closest(ids, cells)
-        return ids[0] if len({self.kept_as[id] for id in ids}) == 1 else None
+    def seen_as(self, id: str) -> Event:
+        return seen_as({name: cells[self._row_of[id]] for name, cells in self._cells.items()})
 
-    def file_of(self, id: str) -> str:
-        return str(self._columns["file"][self._row_of[id]])
+    def record_of(self, event: Event) -> str | None:
+        return (copy := self.copy_of(event)) and self.kept_as[copy]
 
-    def _closest(self, ids: list[str], cells: Mapping[str, str]) -> list[str]:
-        seen = _clues(cells)
-        for id in ids:
-            if id not in self._clues:
-                self._clues[id] = _clues({name: cells[self._row_of[id]] for name, cells in self._columns.items()})
+    def copy_of(self, event: Event) -> str | None:
+        if (asked := (event.id, event.title, event.key)) not in self._found:
+            self._found[asked] = self._identify(event)
+        return self._found[asked]
+
+    def _identify(self, event: Event) -> str | None:
+        if not (event.title or event.clues):
+            return event.id if event.id in self._copies else None
+        seen, title = _clues(event), _plain(event.title)
+        named = (id for name in STORED[:3] for id in self._index.get((name, event.clues.get(name, "").casefold()), ()))
+        ids = self._index.get(("title", title)) or [
+            id for id in named if fuzz.ratio(title, _plain(self._cells["title"][self._row_of[id]])) >= LIKE_TITLES
+        ]
+        ids = [id for id in ids if _may_be(seen, self._clues_of(id))]
         for name in CLUES:
+            if name == "id":  # a new search that repeats a past record is the surer home
+                ids = [id for id in ids if id in self._copies] or ids
             if seen[name] and len(ids) > 1:
                 ids = [id for id in ids if self._clues[id][name] == seen[name]] or ids
-        return ids
+        return ids[0] if len({self.kept_as[id] for id in ids}) == 1 else None
+
+    def _clues_of(self, id: str) -> dict[str, str]:
+        if id not in self._clues:
+            self._clues[id] = _clues(self.seen_as(id))
+        return self._clues[id]
+
+
+def _may_be(seen: Mapping[str, str], other: Mapping[str, str]) -> bool:
+    """Of two records with one title. That alone never moves a decision."""
+    same = {name for name in CLUES if seen[name] and seen[name] == other[name]}
+    differing = {name for name in CLUES if seen[name] and other[name]} - same
+    if same & {"doi", "pmid"}:
+        return True
+    if differing & {"doi", "pmid"} or ("year" in differing and "abstract" not in same):
+        return False
+    if {"abstract", "authors"} <= differing and not same & {"journal", "pages"}:
+        return False
+    return bool(same - {"file"}) or not any(seen[name] for name in STORED[:6])
 
 
 def _version_of(listed: pd.DataFrame) -> str:
@@ -73,6 +130,6 @@ def _version_of(listed: pd.DataFrame) -> str:
     return "v" + sha256(json.dumps(sorted(title or abstract for title, abstract in pairs)).encode()).hexdigest()[:10]
 
 
-def _clues(cells: Mapping[str, str]) -> dict[str, str]:
-    own_id = cells["id"].rpartition(":")[2].lstrip("0")  # without the file's name, which a shared id gains
-    return {name: comparable(cells.get(name, "")) for name in CLUES} | {"own_id": own_id}
+def _clues(event: Event) -> dict[str, str]:
+    own_id = event.id.rpartition(":")[2].lstrip("0")  # without the file's name, which a shared id gains
+    return {name: _plain(event.clues.get(name, "")) for name in STORED} | {"id": event.id, "own_id": own_id}

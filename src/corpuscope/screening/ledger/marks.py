@@ -1,21 +1,19 @@
 """What one person entered for one record, and what several such marks come to."""
 
 import json
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import astuple, dataclass
 
-from corpuscope.screening.records.votes import Decision
+from corpuscope.journal.event import CONSENSUS
 
-DECISIONS: tuple[Decision, ...] = ("include", "exclude", "maybe")
-CONSENSUS = "consensus"  # the screener of a decision that settles a conflict
-UNNAMED = "unnamed"  # how tables show the screener who gave no name
+DECISIONS = ("include", "exclude", "maybe")
+CHOICES = {"screening": DECISIONS, "full text": ("include", "exclude", "not retrieved", "awaiting")}
 SEPARATOR = " | "  # between entries that share a cell
 
 
 @dataclass(frozen=True)
 class Mark:
-    decision: Decision | None  # None for a note on an undecided record, or a decision that was taken back
+    decision: str | None  # None for a note on an undecided record, or a decision that was taken back
     screener: str = ""
     reason: str = ""
     note: str = ""
@@ -49,11 +47,7 @@ def disagree(marks: Collection[Mark]) -> bool:
 
 
 def settlement(marks: Collection[Mark]) -> Mark | None:
-    """It lapses if the screeners have come to agree since."""
-    settled = next((mark for mark in marks if mark.decision and mark.screener == CONSENSUS), None)
-    if settled and not disagree(marks) and any(mark.round >= settled.round for mark in votes(marks)):
-        return None
-    return settled
+    return next((mark for mark in marks if mark.decision and mark.screener == CONSENSUS), None)
 
 
 def outcome(marks: Collection[Mark]) -> Mark:
@@ -80,11 +74,6 @@ def joined(cells: Iterable[str]) -> str:
     return SEPARATOR.join(dict.fromkeys(part for cell in filled for part in cell.split(SEPARATOR) if part))
 
 
-def slug(name: str) -> str:
-    """A screener's name as part of a file's."""
-    return re.sub(r"\W+", "_", name.casefold())[:40]
-
-
 def packed(marks: Iterable[Mark]) -> str:
     """For the cell that carries several people's marks in one row."""
     return json.dumps([astuple(mark) for mark in marks], ensure_ascii=False)
@@ -95,7 +84,7 @@ def unpacked(cell: str) -> list[Mark]:
     marks = []
     for values in json.loads(cell) if cell.startswith("[") else [None]:
         match values:
-            case ["include" | "exclude" | "maybe" | None, str(), str(), str(), int()]:
+            case [str() | None, str(), str(), str(), int()]:
                 marks.append(Mark(*values))
             case _:
                 raise ValueError(cell)

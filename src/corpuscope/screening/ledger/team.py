@@ -6,10 +6,10 @@ from itertools import combinations
 
 import pandas as pd
 
+from corpuscope.journal.event import UNNAMED
 from corpuscope.screening.findings import PairAgreement, TeamFacts
 from corpuscope.screening.ledger import marks
-from corpuscope.screening.ledger.fold import Ledger
-from corpuscope.screening.ledger.marks import UNNAMED
+from corpuscope.screening.ledger.ledger import Ledger
 
 
 def shares(ledger: Ledger, ranked: Sequence[str]) -> dict[str, list[str]]:
@@ -47,11 +47,11 @@ def cohen_kappa(pairs: Sequence[tuple[str, str]]) -> float | None:
 
 
 def team_facts(ledger: Ledger) -> TeamFacts:
-    """Agreement is on the screeners' own decisions, before any conflict was settled."""
+    """Agreement is on the decisions that were made blind."""
     cast = [{mark.screener: str(mark.decision) for mark in marks.votes(listed)} for listed in ledger.marks.values()]
     pairs = []
     for one, other in combinations(ledger.screeners, 2):
-        if both := [(by[one], by[other]) for by in cast if one in by and other in by]:
+        if both := [(by[one], by[other]) for by in ledger.blind.values() if one in by and other in by]:
             agreed = sum(a == b for a, b in both)
             pairs.append(PairAgreement(one or UNNAMED, other or UNNAMED, len(both), agreed, cohen_kappa(both)))
     defined = [(pair.kappa, pair.records) for pair in pairs if pair.kappa is not None]

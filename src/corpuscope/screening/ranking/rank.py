@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -94,6 +95,8 @@ def rank_candidates(
         merit = probability = validation.whole(score(rows))
         if not has_abstract.all():
             probability[~has_abstract] = validation.title(score(rows, titles_only=True))[~has_abstract]
+    elif not included.any():  # nothing to learn from yet, and a random order is a fair sample
+        merit = np.array([crc32(screen.texts.titles[row].encode()) for row in rows], float)
     elif len(unread):
         merit = _against_the_unread(ranker, taught, included, unread)(rows)
     order = np.append(np.arange(len(read)), len(read) + np.argsort(-merit[len(read) :], kind="stable"))

@@ -19,6 +19,8 @@ from corpuscope.screening.records.model import Record, RecordFile
 from corpuscope.screening.records.votes import RecordVote, Votes, outcome
 
 HISTORY, BACKGROUND, CANDIDATE = "history", "background", "candidate"
+QUESTION = "question"  # the protocol's, which stands in for a known paper where there is none
+
 UNREAD = "unread"
 MIN_PER_CLASS = 2  # with fewer past inclusions or exclusions a ranker cannot be tested, and the review is new
 
@@ -36,6 +38,9 @@ class Entry:
     duplicate_of: "Entry | None" = None
     reason: str = ""
     votes: Votes = ()  # the decisions that its file records
+    retracted: str = ""  # whether it is retracted, or a notice of that
+    is_table: bool = False  # so that its file may have columns of the user's own
+    filled: str = ""  # the parts that its copies gave it
     forced: bool = False  # whether only the user's ruling made it a duplicate
 
     @cached_property
@@ -58,7 +63,15 @@ class Collection:
 
     def add(self, file: RecordFile, role: str, votes: list[Votes]) -> None:
         entries = [
-            Entry(record, file.name, file.format, role, False if role == BACKGROUND else outcome(cast), votes=cast)
+            Entry(
+                record,
+                file.name,
+                file.format,
+                role,
+                False if role == BACKGROUND else outcome(cast),
+                votes=cast,
+                is_table=file.is_table,
+            )
             for record, cast in zip(file.records, votes, strict=True)
         ]
         self.entries += entries
@@ -87,7 +100,7 @@ class Collection:
             )
 
 
-def read_collection(entry: CollectionEntry) -> Collection:
+def read_collection(entry: CollectionEntry, question: str = "") -> Collection:
     collection = Collection()
     for file in read_record_files(entry.history, entry.sheet, entry.encoding):
         collection.add(file, HISTORY, read_votes(file, entry.label))
@@ -99,6 +112,8 @@ def read_collection(entry: CollectionEntry) -> Collection:
     ):
         for file in read_record_files(paths, entry.sheet, entry.encoding):
             collection.add(file, role, [votes] * len(file.records))
+    if question:
+        collection.entries.append(Entry(Record("", [], "question", question), "the protocol", "", QUESTION, True))
     if entry.updates:
         _split_by_year(collection, sorted(set(entry.updates)))
     _assign_ids(collection.entries)
@@ -149,7 +164,16 @@ def records_table(entries: list[Entry], apart: Sequence[tuple[Entry, Entry]] = (
         }
         | {name: getattr(entry, name) for name in ("id", "file", "format", "role", "included", "update", "status")}
         | {"duplicate_of": entry.duplicate_of.id if entry.duplicate_of else ""}
-        | {"forced": entry.forced, "key": entry.key, "votes": json.dumps(entry.votes, ensure_ascii=False)}
+        | {
+            "retracted": entry.retracted,
+            "filled": entry.filled,
+            "is_table": entry.is_table,
+        }
+        | {
+            "forced": entry.forced,
+            "key": entry.key,
+            "votes": json.dumps(entry.votes, ensure_ascii=False),
+        }
         | {COPIES: " ".join(listed_keys(entry, COPIES))}
         | {DISTINCT: " ".join(listed_keys(entry, DISTINCT) + distinct[entry.id])}
         for entry in entries

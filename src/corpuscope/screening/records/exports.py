@@ -23,7 +23,7 @@ def read_record_files(paths: Sequence[Path], sheet: str | None = None, encoding:
     given = [file for path in paths for file in (visible_files(path) if path.is_dir() else [path])]
     sources = open_all(given, encoding, whole=asreview_project.recognise)
     logs = [source.name for source in sources if _RAYYAN_LOG.match(source.content[:500])]
-    files = [_checked(_read(source, sheet)) for source in sources if source.name not in logs]
+    files = [_checked(read_record_file(source, sheet)) for source in sources if source.name not in logs]
     if logs and not files:
         raise InputError(
             f"{logs[0]}: this is Rayyan's log, which holds no records. Give the `articles` file beside it."
@@ -33,10 +33,10 @@ def read_record_files(paths: Sequence[Path], sheet: str | None = None, encoding:
     return files
 
 
-def _read(source: SourceFile, sheet: str | None = None) -> RecordFile:
+def read_record_file(source: SourceFile, sheet: str | None = None) -> RecordFile:
     if is_binary_table(source):
         if asreview_project.recognise(source):
-            return asreview_project.read(source, _read)
+            return asreview_project.read(source, read_record_file)
         return tabular.read(source, sheet)
     head = source.head
     if html_table.recognise(source):

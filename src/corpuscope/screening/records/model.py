@@ -49,6 +49,7 @@ class RecordFile:
     records: list[Record]
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    is_table: bool = False
 
 
 def names_of(**parts: str) -> dict[str, list[str]]:

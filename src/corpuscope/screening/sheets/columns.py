@@ -5,9 +5,6 @@ RANKED = ["rank", "id", "title", "probability", "screen", "decision", "has_abstr
 LIST_VERSION, STAMP, VOTES, TWIN = "list_version", "stamp", "votes", "possible_duplicate"
 ENTERED = ["reason", "note", "screener"]
 CARRIED = ["round", STAMP, VOTES]
+ISSUED, SUGGESTED, RETRACTED = "issued", "suggested:", "retracted"
 ASREVIEW = "asreview_label"
 BY = "by: "  # starts the heading of one screener's decision in the sheet of conflicts
-
-# The reading page appends one such line for each thing that a person does.
-LOG = ["time", "action", "screener", "id", "title", "decision", "reason", "note", "round", LIST_VERSION]
-LOG += ["authors", "year", "journal", "doi", "pmid", "file", "event"]

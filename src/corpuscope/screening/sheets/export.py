@@ -8,8 +8,9 @@ import pandas as pd
 from corpuscope.core.output.outputs import SHEETS
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.core.write.workbook import entry_workbook
+from corpuscope.journal.writing import slug
 from corpuscope.screening.ledger import marks
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import Ledger
 from corpuscope.screening.ledger.team import shares
 from corpuscope.screening.sheets import columns, sheet
 from corpuscope.screening.sheets.ris import ris_record
@@ -25,15 +26,15 @@ READING = [
     "`screen` is TRUE above the cut-off. Where `has_abstract` is FALSE, the record was ranked by its title alone.",
     "A new review has no cut-off and no `probability`, since there are no past decisions to test the ranker on.",
     "Save a copy, and run the same command again with --decisions YOUR_COPY.xlsx. The rest is ranked anew, and "
-    "the report says whether you may stop.",
-    "The next sheet carries your decisions over at its top, so it is the only one to pass back. You may change them.",
+    "the report says whether you may stop. The journal keeps your decisions from then on.",
+    "The next sheet carries your decisions over at its top. You may change them, or empty a cell to take one back.",
     "Add any columns of your own. They carry over too.",
     "Leave `list_version`, `round`, `stamp` and `votes` as they are. They say when each decision was made.",
 ]
-BLIND = "This sheet shows only the decisions of {}. Everyone's latest sheet is passed back together."
+BLIND = "This sheet shows only the decisions of {}."
 SETTLING = [
     "The screeners disagree on these records. Until you pick a decision in the yellow column, each counts as a maybe.",
-    "Save a copy, and add it to --decisions, beside the screeners' sheets. Their own decisions stay as they are.",
+    "Save a copy, and pass it with --decisions. The screeners' own decisions stay as they are.",
     "The next sheet of conflicts carries over what you have settled, at its end.",
 ]
 MERGING = [
@@ -48,16 +49,23 @@ def full_list(ranking: pd.DataFrame, records: pd.DataFrame, possible: pd.DataFra
     return ranked.assign(**{columns.TWIN: sheet.twin_marks(ranked, possible)})
 
 
-def ranked_files(ranked: pd.DataFrame, ledger: Ledger, notice: str) -> dict[str, bytes]:
+def ranked_files(ranked: pd.DataFrame, ledger: Ledger, notice: str, reasons: Sequence[str] = ()) -> dict[str, bytes]:
     """By their names."""
     table, fields = sheet.whole_list(ranked, ledger), sheet.original_fields(ranked.fields)
+    own = sheet.own_columns(ranked.id, ledger).to_dict("index")
     ris = "".join(
-        ris_record(row, json.loads(row["fields"]), was_ris=row["format"] == "RIS", decided=_notes(row["id"], ledger))
-        for row in ranked.to_dict("records")
+        ris_record(
+            row,
+            json.loads(row["fields"]),
+            was_ris=row["format"] == "RIS",
+            decided=_notes(row["id"], ledger),
+            own=own.get(index),
+        )
+        for index, row in ranked.to_dict("index").items()
     )
     return {
         SHEETS["ranked_csv"]: ranked_csv(table, fields),
-        SHEETS["ranked"]: _workbook(table, fields, "Ranked", [notice, *READING]),
+        SHEETS["ranked"]: _workbook(table, fields, "Ranked", [notice, *READING], reasons),
         SHEETS["ranked_ris"]: ris.encode(),
     }
 
@@ -73,25 +81,27 @@ def _notes(id: str, ledger: Ledger) -> list[str]:
     return decision_notes(marks.outcome(listed), [settled] if settled else marks.votes(listed))
 
 
-def team_files(ranked: pd.DataFrame, ledger: Ledger, notice: str) -> dict[str, bytes]:
+def team_files(ranked: pd.DataFrame, ledger: Ledger, notice: str, reasons: Sequence[str] = ()) -> dict[str, bytes]:
     """A blind sheet for each screener, and the conflicts. The exports' own fields may hold earlier decisions."""
     if len(ledger.screeners) < 2:
         return {}
     files: dict[str, bytes] = {}
     for name, ids in shares(ledger, ranked.id.tolist()).items():
-        table, file = sheet.blind_list(ranked[ranked.id.isin(ids)], ledger, name), f"ranked_for_{marks.slug(name)}"
+        table, file = sheet.blind_list(ranked[ranked.id.isin(ids)], ledger, name), f"ranked_for_{slug(name)}"
         while f"{file}.xlsx" in files:
             file += "_"
-        files[f"{file}.xlsx"] = _workbook(table, None, "Ranked", [notice, BLIND.format(name), *READING])
+        files[f"{file}.xlsx"] = _workbook(table, None, "Ranked", [notice, BLIND.format(name), *READING], reasons)
     if len(conflicts := sheet.conflict_list(ranked, ledger)):
-        files["conflicts.xlsx"] = _workbook(conflicts, None, "Conflicts", [notice, *SETTLING])
+        files["conflicts.xlsx"] = _workbook(conflicts, None, "Conflicts", [notice, *SETTLING], reasons)
     return files
 
 
-def _workbook(table: pd.DataFrame, fields: pd.DataFrame | None, name: str, instructions: Sequence[str]) -> bytes:
+def _workbook(
+    table: pd.DataFrame, fields: pd.DataFrame | None, name: str, instructions: Sequence[str], reasons: Sequence[str]
+) -> bytes:
     theirs = [column for column in table if column not in sheet.OURS and column != columns.LIST_VERSION]
     votes = [column for column in theirs if column.startswith(columns.BY)]
-    twins = [columns.TWIN] if (table[columns.TWIN] != "").any() else []
+    twins = [name for name in (columns.RETRACTED, columns.TWIN) if name in table and (table[name] != "").any()]
     order = [
         *FIRST[:2],
         *votes,
@@ -108,8 +118,7 @@ def _workbook(table: pd.DataFrame, fields: pd.DataFrame | None, name: str, instr
     return entry_workbook(
         table if fields is None else table.join(fields),
         sheet_name=name,
-        entry_column="decision",
-        choices=marks.DECISIONS,
+        choices={"decision": marks.DECISIONS} | ({"reason": reasons} if reasons else {}),
         instructions=instructions,
         widths=dict.fromkeys(theirs, ADDED_WIDTH) | dict.fromkeys(votes, 16) | WIDTHS,
         row_height=45,
@@ -123,8 +132,7 @@ def merges_workbook(rulings: pd.DataFrame, notice: str) -> bytes:
     return entry_workbook(
         rulings[list(dict.fromkeys(["same", *prose, *rulings]))],
         sheet_name="Pairs",
-        entry_column="same",
-        choices=["yes", "no"],
+        choices={"same": ["yes", "no"]},
         instructions=[notice, *MERGING],
         widths=dict.fromkeys(prose, 40) | {"same": 8, "reason": 24},
         row_height=30,
@@ -132,6 +140,7 @@ def merges_workbook(rulings: pd.DataFrame, notice: str) -> bytes:
     )
 
 
-def ranked_overview(ranked: pd.DataFrame) -> pd.DataFrame:
-    """The list as the report shows it."""
-    return ranked[["rank", "id", "title", "year", "probability", "screen", "has_abstract", "decision"]]
+def ranked_overview(ranked: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+    """What is left to read, as the report shows it. In a team, a probability would give away a colleague's decision."""
+    shown = ["rank", "id", "title", "year", *["probability"] * (len(ledger.screeners) < 2), "screen", "has_abstract"]
+    return ranked.loc[~ranked.id.isin(ledger.finished), shown]

@@ -7,28 +7,30 @@ import pandas as pd
 
 from corpuscope.screening.duplicates.groups import find_duplicates
 from corpuscope.screening.duplicates.regrouping import COPIES, DISTINCT
+from corpuscope.screening.duplicates.retractions import RETRACTED
 from corpuscope.screening.ledger import marks
-from corpuscope.screening.ledger.fold import Ledger
 from corpuscope.screening.ledger.marks import Mark
 from corpuscope.screening.records.collection import CANDIDATE, HISTORY, UNREAD
 from corpuscope.screening.records.model import PARTS, Record
 from corpuscope.screening.sheets import columns
+from corpuscope.screening.stages.own_columns import filed
+from corpuscope.screening.stages.review import Review
 
 RECORD = ["id", "title", *columns.CITATION]
 
 
-def next_history(records: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -> pd.DataFrame:
     """One row for each distinct record. A background search is nobody's decision, and is left out.
 
     The keys of a record's copies go with it, so that none of them comes back, however little it holds to be
     recognised by. So do those of the records that someone ruled to be different.
     """
-    outcomes = ledger.outcomes
+    outcomes = review.screening.finished
     rows = records[records.role.isin([HISTORY, CANDIDATE])]
     kept_as = dict(zip(rows.id, rows.duplicate_of.where(rows.duplicate_of != "", rows.id), strict=True))
-    decided_again = {kept_as[id]: id for id in outcomes if kept_as[id] != id}  # this year's decision stands
+
     kept_as |= _seen_again(rows)
-    kept_as = {id: decided_again.get(kept, kept) for id, kept in kept_as.items()}
+
     keys: dict[str, dict[str, set[str]]] = {name: defaultdict(set) for name in (COPIES, DISTINCT)}
     for id, key, copies, distinct in zip(rows.id, rows.key, rows[COPIES], rows[DISTINCT], strict=True):
         keys[COPIES][kept_as[id]] |= {key, *copies.split()}
@@ -41,6 +43,10 @@ def next_history(records: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
     ]
     table = rows[RECORD].assign(decision=[mark.decision or UNREAD for mark in final])
     table = table.assign(**{name: [getattr(mark, name) for mark in final] for name in ("screener", "reason", "note")})
+    own = filed(records, rows, review, added).assign(
+        retracted=(rows.retracted == RETRACTED).map({True: "yes", False: ""})
+    )
+    table = table.join(own[[name for name in own if name in review.coding or own[name].any()]], rsuffix=" (own)")
     return table.assign(**{name: [" ".join(sorted(by_id[id])) for id in rows.id] for name, by_id in keys.items()})
 
 

@@ -41,4 +41,4 @@ def stray_decisions(grid: Grid, table: Table) -> Iterator[str]:
 
 def _is_header(cells: list[str]) -> bool:
     keys = {column_key(cell) for cell in cells if len(cell) < 20}
-    return "decision" in keys and bool(keys & {"id", "title"})
+    return bool(keys & {"decision", "fulltext", columns.ISSUED}) and bool(keys & {"id", "title"})

@@ -5,8 +5,8 @@ from math import isnan
 from typing import Any
 
 from corpuscope.screening.records.fields.markup import without_tags
-from corpuscope.screening.records.model import Fields
-from corpuscope.screening.sheets.ris_tags import translated
+from corpuscope.screening.records.model import PARTS, Fields
+from corpuscope.screening.sheets.ris_tags import citation_tags, translated
 from corpuscope.screening.sheets.tool_notes import without_decisions
 
 _OWN_NOTE = "corpuscope: "
@@ -14,23 +14,38 @@ _OWN_NOTE = "corpuscope: "
 _USUAL_TAGS = {"T1": "TI", "A1": "AU"}
 
 
-def ris_record(record: Mapping[str, Any], fields: Fields, *, was_ris: bool, decided: Sequence[str] = ()) -> str:
-    """A record from RIS keeps its tags, and one from elsewhere gets the usual ones.
-
-    `decided` holds the notes that state its decision. They replace any that another review left.
+def tags_of(record: Mapping[str, Any], fields: Fields, *, was_ris: bool, is_decided: bool = False) -> Fields:
+    """A record from RIS keeps its tags, and one from elsewhere gets the usual ones. Ours replace another review's
+    marks.
     """
     tags = _under_usual_tags(record, _one_author_a_line(fields)) if was_ris else translated(record, fields)
     kind = dict(tags).get("TY")
     tags = [(tag, value) for tag, value in tags if tag != "TY" and not value.startswith(_OWN_NOTE)]
-    tags = [(tag, without_decisions(value) if decided else value) for tag, value in tags]
-    if not any(tag == "ID" and value for tag, value in tags):
-        tags.append(("ID", record["id"]))
+    tags = [(tag, without_decisions(value) if is_decided else value) for tag, value in tags]
+    has_id = any(tag == "ID" and value for tag, value in tags)
+    return [("TY", kind or "JOUR"), *tags, *[("ID", record["id"])] * (not has_id)]
+
+
+def ris_text(tags: Fields) -> str:
+    return "".join(f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
+
+
+def ris_record(
+    record: Mapping[str, Any],
+    fields: Fields,
+    *,
+    was_ris: bool,
+    decided: Sequence[str] = (),
+    own: Mapping[str, str] | None = None,
+) -> str:
+    """`decided` holds the notes that state its decision, and `own` the screeners' own columns."""
     note = f"rank {record['rank']}; "
     note += "" if isnan(record["probability"]) else f"probability {record['probability']:.3f}; "
     note += record["decision"] or ("to read" if record["screen"] else "set aside")
     note += "" if record["has_abstract"] else "; no abstract"
-    tags = [("TY", kind or "JOUR"), *tags, ("N1", _OWN_NOTE + note), *(("N1", text) for text in decided)]
-    return "".join(f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
+    note += f"; {record['retracted']}" if record.get("retracted") else ""
+    notes = [_OWN_NOTE + note, *decided, *(f"{name}: {cell}" for name, cell in (own or {}).items() if cell)]
+    return ris_text([*tags_of(record, fields, was_ris=was_ris, is_decided=bool(decided)), *(("N1", n) for n in notes)])
 
 
 def _one_author_a_line(fields: Fields) -> Fields:
@@ -48,4 +63,6 @@ def _under_usual_tags(record: Mapping[str, Any], fields: Fields) -> Fields:
     renamed = {tag: usual for tag, usual in _USUAL_TAGS.items() if usual not in present}
     tags = [(renamed.get(tag, tag), value) for tag, value in fields if value and tag not in ("AB", "N2")]
     parts = {"TI": "title", "AB": "abstract", "PY": "year", "DO": "doi"}
-    return tags + [(tag, record[part]) for tag, part in parts.items() if tag not in dict(tags)]
+    tags += [(tag, record[part]) for tag, part in parts.items() if tag not in dict(tags)]
+    filled = {part: record[part] if part in record.get("filled", "").split() else "" for part in ("id", *PARTS)}
+    return tags + [(tag, value) for tag, value in citation_tags(filled, "JO") if value and tag not in parts]

@@ -40,7 +40,7 @@ def translated(record: Mapping[str, Any], fields: Fields) -> Fields:
     tagged = [(known.get(name if name.startswith("%") else column_key(name)), name, value) for name, value in fields]
     kind = "BOOK" if "BTI" in names else _type(next((value for tag, _, value in tagged if tag == "TY" and value), ""))
     kind = "CHAP" if {"BTI", "TI"} <= names else kind
-    tags = [("TY", kind), *_citation(record, "JO" if kind == "JOUR" else "T2")]
+    tags = [("TY", kind), *citation_tags(record, "JO" if kind == "JOUR" else "T2")]
     carried = {value for _, value in tags} | {record["authors"], record["pages"], record["id"], ""}
     others = []
     for tag, name, value in (field for field in tagged if " ".join(field[2].split()) not in carried):
@@ -59,7 +59,7 @@ def _type(written: str) -> str:
     return next((kind for kind, words in _TYPES.items() if re.fullmatch(words, written, re.I)), "JOUR")
 
 
-def _citation(record: Mapping[str, Any], journal_tag: str) -> Fields:
+def citation_tags(record: Mapping[str, Any], journal_tag: str) -> Fields:
     first, last = (*re.split(r"\s*[-–‐]+\s*", record["pages"], maxsplit=1), "")[:2]
     tags = [("TI", record["title"]), *(("AU", name.strip()) for name in record["authors"].split(";"))]
     tags += [("AB", record["abstract"]), ("PY", record["year"]), (journal_tag, record["journal"])]

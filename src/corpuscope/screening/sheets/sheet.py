@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from corpuscope.journal.event import CONSENSUS, UNNAMED
 from corpuscope.screening.ledger import marks
-from corpuscope.screening.ledger.fold import Ledger
-from corpuscope.screening.ledger.marks import CONSENSUS, UNNAMED, Mark
+from corpuscope.screening.ledger.ledger import Ledger
+from corpuscope.screening.ledger.marks import Mark
 from corpuscope.screening.sheets import columns
 from corpuscope.screening.sheets.stamp import Stamp
 
-OURS = {*columns.RANKED, *columns.ENTERED, *columns.CARRIED, columns.TWIN, columns.ASREVIEW}
+OURS = {*columns.RANKED, *columns.ENTERED, *columns.CARRIED, columns.TWIN, columns.ASREVIEW, columns.RETRACTED}
 
 
 def whole_list(ranked: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
@@ -46,10 +47,11 @@ def _in_words(mark: Mark | None) -> str:
 
 def _with_marks(ranked: pd.DataFrame, shown: Sequence[Mark | None], ledger: Ledger, screener: str) -> pd.DataFrame:
     filled = [mark or Mark(None, screener, round=ledger.round) for mark in shown]
-    return ranked[[*columns.RANKED, columns.LIST_VERSION, columns.TWIN]].assign(
+    flagged = [columns.RETRACTED] * bool((ranked.retracted != "").any())
+    return ranked[[*columns.RANKED, columns.LIST_VERSION, columns.TWIN, *flagged]].assign(
         decision=[mark.decision or "" for mark in filled],
         **{name: [getattr(mark, name) for mark in filled] for name in (*columns.ENTERED, "round")},
-        stamp=[str(Stamp.of(ledger.round, mark)) for mark in shown],
+        stamp=[str(Stamp.of(ledger.round, mark, ledger.sheet)) for mark in shown],
     )
 
 

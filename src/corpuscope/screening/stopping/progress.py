@@ -7,7 +7,7 @@ import numpy as np
 
 from corpuscope.screening.findings import Progress, Stopping, Waiting
 from corpuscope.screening.ledger import marks
-from corpuscope.screening.ledger.fold import Ledger
+from corpuscope.screening.ledger.ledger import Ledger
 from corpuscope.screening.stopping import hypergeometric
 
 MOST_NAMED = 20
@@ -25,14 +25,16 @@ def evidence(ledger: Ledger, ranked: Sequence[str]) -> StopEvidence:
 
     The draws are the unbroken stretch of finished records at the top of the list. One that was finished further
     down only leaves the unread records, and counts as found if it was included. One that awaits a second screener
-    counts as unread.
+    counts as unread. Late records count as found too, and are never draws.
     """
-    decisions, top = ledger.decisions, ranked[: len(ledger.order)]
+    decisions, top, late = ledger.decisions, ranked[: len(ledger.order)], set(ledger.late)
     unbroken = next((place for place, id in enumerate(top) if ledger.readers_needed(id)), len(top))
-    further_down = [id for id in top[unbroken:] if not ledger.readers_needed(id)]
     restart = max((place for place, id in enumerate(decisions, start=1) if id in ledger.earlier), default=0)
-    finished = np.array([decisions[id] for id in (*further_down, *top[:unbroken])], dtype=bool)
-    return StopEvidence(finished, len(further_down) + min(restart, unbroken), unbroken, restart)
+    draws = dict.fromkeys(id for id in top[restart:unbroken] if id not in late)
+    others = [id for id in top if id not in draws and not ledger.readers_needed(id)]
+    return StopEvidence(
+        np.array([decisions[id] for id in (*others, *draws)], dtype=bool), len(others), unbroken, restart
+    )
 
 
 def assess(
@@ -46,7 +48,9 @@ def assess(
         skipped=len(ledger.order) - len(outcomes),
         before_restart=restart,
         maybe=sum(mark.decision == "maybe" for mark in outcomes),
-        rounds=ledger.round - 1,
+        rounds=ledger.rounds,
+        late=len(ledger.late),
+        late_unread=(ahead := sum(bool(ledger.readers_needed(id)) for id in ledger.late)),
         unbroken=unbroken,
         unfinished=len(waiting),
         held_up_by=[Waiting(p + 1, ranked[p], titles[p], _read_by(ledger, ranked[p])) for p in waiting[:MOST_NAMED]],
@@ -54,8 +58,11 @@ def assess(
     # Among several people some are always behind. For one person, a gap is a slip that is quickly mended.
     if not unbroken or (waiting and len(ledger.team.names) < 2):
         return progress, None
-    p = hypergeometric.p_value(decisions, len(ranked), recall, start)
-    more = hypergeometric.further_exclusions_needed(decisions, len(ranked), recall, confidence, start)
+    # While late records are unread, the earlier reading says nothing. It counts again once they have been read.
+    p = hypergeometric.p_value(decisions, len(ranked), recall, len(decisions) if ahead else start)
+    with_late = np.append(np.zeros(ahead, bool), decisions)
+    more = ahead + hypergeometric.further_exclusions_needed(with_late, len(ranked), recall, confidence, start + ahead)
+    more *= bool(p)  # too few records are left to miss the target
     threshold = hypergeometric.threshold(int(decisions.sum()), recall, confidence)
     return progress, Stopping(p=p, threshold=threshold, may_stop=not more, further_exclusions=more)
 

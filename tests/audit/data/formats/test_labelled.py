@@ -4,11 +4,12 @@ import zipfile
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from journals import read_declared
 from support import SHARED, needs_data
 
 from corpuscope import InputError
+from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.formats import published
-from corpuscope.audit.data.labels.corrections import read_corrections
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.audit.paper import TABLE_1
@@ -137,16 +138,16 @@ def test_documents_named_one_by_one(write):
 
 
 def test_corrections_follow_their_text(write):
-    dataset = read(write("a.csv", "text,label\nnew row,A\nmoved,A\n=sum,A\nedited,A\nrelabelled,C\ntwin,B\ntwin,B\n"))
+    data = write("a.csv", "text,label\nnew row,A\nmoved,A\n=sum,A\nedited,A\nrelabelled,C\ntwin,B\ntwin,B\n")
     sheet = (
         "id,text,label,corrected\n1,moved,A,b\n3,'=sum,A,B\n4,before the edit,A,B\n"
         "5,relabelled,A,B\n7,twin,B,A\n1,new row,A,\n"
     )
-    corrections, warnings = read_corrections([write("fix.csv", sheet)], dataset)
+    _, corrections, warnings = read_declared(DatasetEntry(files=data, corrections=write("fix.csv", sheet)))
     assert {row.id: label for row, label in corrections.items()} == {"2": "B", "3": "B", "7": "A"}
     assert ["has changed" in warnings[0], "now says 'C'" in warnings[1], len(warnings)] == [True, True, 2]
     with pytest.raises(InputError, match="line 2: 'Z' is not a class"):
-        read_corrections([write("typo.csv", "id,text,corrected\n2,moved,Z\n")], dataset)
+        read_declared(DatasetEntry(files=data, corrections=write("typo.csv", "id,text,corrected\n2,moved,Z\n")))
 
 
 def test_371_cases_give_37_documents():

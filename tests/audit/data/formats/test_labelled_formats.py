@@ -5,11 +5,11 @@ import json
 import zipfile
 
 import pytest
+from journals import read_declared
 
 from corpuscope import InputError
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.formats import tabular
-from corpuscope.audit.data.read.declared import read_declared
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices
 from corpuscope.core.files.source import SourceFile

@@ -16,6 +16,7 @@ from corpuscope.audit.data.votes import cell_votes
 from corpuscope.audit.data.votes.cell_votes import Cast, CellVotes
 from corpuscope.core.errors import InputError
 from corpuscope.core.files.source import SourceFile
+from corpuscope.core.files.spreadsheet_text import unguard
 from corpuscope.core.tables import read_table
 from corpuscope.core.tables.table import Table, cell_text
 
@@ -26,6 +27,9 @@ def read(source: SourceFile | Table, choices: Choices, *, labelled: bool, id_pre
     if not table.rows:
         raise InputError(f"{table.name}: no rows below the header. Export it again.")
     columns.refuse_if_headerless(table, choices)
+    if table.encoding and {"original_label", "predicted"} & set(table.columns):  # we wrote it, and guarded its cells
+        for row in table.rows:
+            row.cells.update({name: unguard(cell) for name, cell in row.cells.items() if isinstance(cell, str)})
     if labelled and choices.multi_label and not choices.label:
         choices = replace(choices, label=",".join(multi_label.zero_one_columns(table, choices)) or None)
     chosen, label_columns = columns.choose(table, choices, labelled=labelled)

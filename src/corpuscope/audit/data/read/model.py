@@ -114,6 +114,11 @@ class Dataset:
     admitted: set[int] = field(default_factory=set)  # the `order` of rows that have a label only through a correction
 
     @property
+    def has_ids(self) -> bool:
+        """Whether they are the user's own, and do not only number the rows."""
+        return all(file["chosen"].get("id") for file in self.files)
+
+    @property
     def documents(self) -> set[str]:
         return {row.document for row in self.rows} - {""}
 

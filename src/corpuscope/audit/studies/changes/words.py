@@ -26,8 +26,9 @@ def in_the_data(both: Comparison) -> Iterator[str]:
 
 def in_the_score(model: str, rows: int, gain: Estimate) -> str:
     is_clear = gain.low is not None and gain.high is not None and (gain.low > 0 or gain.high < 0)
+    tested = count(rows, "untouched row")
     verdict = ("rose" if gain.value > 0 else "fell") if is_clear else "did not clearly change"
-    return f"The F1 of `{model}` {verdict}: {gain.in_words('+')} on the {count(rows, 'untouched row')} that both runs tested."
+    return f"The F1 of `{model}` {verdict}: {gain.in_words('+')} on {tested} that both runs tested."
 
 
 def report(found: ChangesFindings, page: AuditPage) -> Part:

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from corpuscope.audit.data.facts import CorpusFacts
+from corpuscope.audit.data.labels.correction_sheets import stamp
 from corpuscope.audit.data.read.model import NO_LABEL
 from corpuscope.core.spelling import in_order
+from corpuscope.core.storage.files import digest
 from corpuscope.core.write.workbook import entry_workbook
 
 MIN_ROWS, MAX_ROWS = 50, 2_000
@@ -15,7 +17,7 @@ INSTRUCTIONS = [
     "Pick the right label in the yellow column, also where it is the present one: the next report can then say "
     "whether reading on pays. Leave the other columns as they are.",
     "Save a copy, and pass it to the next run: corpuscope audit YOUR_DATA --corrections YOUR_COPY.xlsx",
-    "Your data file is never changed. The next workbook carries your entries over, at its end.",
+    "Your data file is never changed. The journal keeps your entries, and the next workbook repeats them at its end.",
     "Judge the sentence, not the suggestion. Adopting a model's advice on test rows flatters its score.",
 ]
 FOR_TEAMS = (
@@ -61,11 +63,23 @@ def review_workbook(
 ) -> bytes:
     """`voted` holds the classes that got a vote, of which some may never have won."""
     classes = about.classes + in_order(voted - set(about.classes))
+    sheet = review_sheet(corpus, ranked, disputes, about)
+    copies = corpus.sort_values("order").groupby(["document", "text"]).id.agg(list)
+    copies, id = copies[copies.map(len) > 1].to_dict(), digest(sheet[["text", "corrected"]].to_numpy().tolist())[:8]
+    sheet["stamp"] = [
+        stamp(
+            id,
+            row.corrected,
+            f"{ids.index(row.id) + 1} of {len(ids)}"
+            if row.id in (ids := copies.get((row.document, row.text), []))
+            else "",
+        )
+        for row in sheet.itertuples()
+    ]
     return entry_workbook(
-        review_sheet(corpus, ranked, disputes, about),
+        sheet,
         sheet_name="Review",
-        entry_column="corrected",
-        choices=list(dict.fromkeys([NO_LABEL, *classes, *about.sets])) if about.multi_label else classes,
+        choices={"corrected": list(dict.fromkeys([NO_LABEL, *classes, *about.sets])) if about.multi_label else classes},
         instructions=[about.notice, *INSTRUCTIONS, FOR_TEAMS * bool(len(disputes)), FOR_SETS * about.multi_label],
         widths=WIDTHS,
         row_height=75,

@@ -2,14 +2,8 @@
 
 from corpuscope.core.errors import quoted
 from corpuscope.core.report.words import count, percent, series
-from corpuscope.screening.chapter.new_review import NOT_YET
+from corpuscope.screening.chapter.reading.new_review import NOT_YET
 from corpuscope.screening.findings import RoundFindings
-
-RESTART_REMEDY = (
-    "A sheet that lacks both some rows and the column list_version also restarts the test, since a deleted row then "
-    "looks like a new record. If you are sure that no record has joined since you began, empty that column in the "
-    "new sheet and pass it back with all its rows."
-)
 
 
 def why_no_cutoff(facts: RoundFindings, background: bool) -> str:
@@ -29,6 +23,11 @@ def why_no_cutoff(facts: RoundFindings, background: bool) -> str:
 def beyond_reading(facts: RoundFindings) -> str:
     """A cut-off that the reading has passed has no rank: the one in the findings is only the depth read."""
     depth = facts.decided.depth
+    if facts.prisma.unfinished and facts.cutoffs.cautious <= depth:
+        return (
+            "The first reader is past both cut-offs, and "
+            f"{count(facts.prisma.unfinished, 'record')} still await another."
+        )
     expected, cautious = facts.cutoffs.expected, facts.cutoffs.cautious
     if cautious <= depth:
         return "You have read past both cut-offs."
@@ -49,10 +48,21 @@ def held_up(facts: RoundFindings) -> str:
     return f"It is waiting for a decision on {'; '.join(named)}{more}."
 
 
+def late_records(facts: RoundFindings) -> str:
+    decided = facts.decided
+    joined = f"{count(decided.late, 'record')} joined the list after you began"
+    if decided.late_unread:
+        return (
+            f"{joined}, and {decided.late_unread:,} of them are next. Once they are read, your "
+            "earlier reading counts again."
+        )
+    return f"{joined}. They count as found, and your earlier reading counts as before."
+
+
 def restart_reason(facts: RoundFindings) -> str:
     decided = facts.decided
     return (
-        f"The test restarted after decision {decided.before_restart:,}, because the list has records that your "
-        f"sheet did not have then. It counts the {count(decided.draws, 'decision')} "
+        f"The test restarted after decision {decided.before_restart:,}, since records joined the list, and a new "
+        f"start needs less reading than putting them first. It counts the {count(decided.draws, 'decision')} "
         "since; earlier inclusions still count as found."
     )

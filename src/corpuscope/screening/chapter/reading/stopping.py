@@ -2,7 +2,7 @@
 
 from corpuscope.core.report.parts import Answer
 from corpuscope.core.report.words import count, percent
-from corpuscope.screening.chapter.reading.progress import held_up, restart_reason
+from corpuscope.screening.chapter.reading.progress import held_up, late_records, restart_reason
 from corpuscope.screening.findings import RoundFindings, Stopping
 
 QUESTION = "May I stop?"
@@ -38,17 +38,18 @@ def stop_answer(facts: RoundFindings) -> Answer:
 def _progress(facts: RoundFindings, test: Stopping) -> str:
     decided = facts.decided
     progress = (
-        f"You have read {decided.records:,} of {facts.ranked:,} and included {decided.included:,} "
+        f"You have screened {decided.records - facts.prisma.unfinished:,} of {facts.ranked:,} and passed "
+        f"on {facts.prisma.sought:,} "
         f"(p = {test.p:.3g}; stopping needs less than {test.threshold:.3g})."
     )
     if decided.maybe:
-        progress += f" Maybes and open conflicts make up {decided.maybe:,} of the included."
+        progress += f" Maybes and open conflicts make up {decided.maybe:,} of those."
     if decided.unfinished:
         progress += f" The test draws on ranks 1 to {decided.unbroken:,}."
         progress += "" if test.may_stop else f" {held_up(facts)}"
     if decided.before_restart:
         progress += f" {restart_reason(facts)}"
-    return progress
+    return f"{progress} {late_records(facts)}" if decided.late else progress
 
 
 def stop_methods(facts: RoundFindings, test: Stopping) -> list[str]:
@@ -71,6 +72,11 @@ def stop_methods(facts: RoundFindings, test: Stopping) -> list[str]:
         sentences.append("The test counted a maybe as an inclusion.")
     if decided.unfinished:
         sentences.append(f"Its evidence was the unbroken stretch of {count(decided.unbroken, 'finished record')}.")
+    if decided.late:
+        sentences.append(
+            f"{count(decided.late, 'record')} joined the list later and went first. They counted as found if included, "
+            "and never as draws."
+        )
     if earlier := decided.before_restart:
         sentences.append(
             f"Records joined the list after decision {earlier:,}, so the test drew only on the "

@@ -17,7 +17,7 @@ def team_reading(facts: RoundFindings, sheets: Mapping[str, str]) -> Answer | No
     own, decided = [file for key, file in sheets.items() if key.startswith("ranked_for_")], facts.decided
     if not own or (facts.stopping and facts.stopping.may_stop) or decided.unbroken == facts.ranked:
         return None
-    detail = "Each sheet hides the others' decisions, which this report and the ranked list show."
+    detail = "Each sheet hides the others' decisions, which only the whole ranked list shows."
     if decided.unfinished:
         detail = f"The blank rows down to rank {decided.depth:,} come first. {detail}"
     elif facts.counts.to_read and facts.cutoffs.bounded:
@@ -50,14 +50,21 @@ def _kappa(team: TeamFacts) -> str:
 def team_blocks(page: ScreeningPage) -> list[Block]:
     pairs = pd.DataFrame(map(asdict, page.facts.team.pairs))
     kappa = (
-        "Agreement on the screeners' own decisions, over include, exclude and maybe. Kappa is 0 for chance and 1 for "
+        "Agreement on the decisions that were made blind, over include, exclude and maybe. Kappa is "
+        "0 for chance and 1 for "
         "full agreement. It describes the records that were read, which are richer in inclusions than the rest."
     )
     shown = ["rank", "id", "title", "decision", "screener", "reason", "note", "round"]
+    decided = page.frame("ledger")
+    decided = decided[~decided.id.isin(page.frame("ranked").id)]  # or a screener would see what a colleague chose
     return [
         *table(pairs, kappa, name="agreement"),
         *page.table("conflicts", "Open conflicts. Each counts as a maybe."),
-        *page.table("ledger", "Each screener's current decision on each record.", shown, most=30),
+        *table(
+            decided[shown], "Each decision on a finished record.", name="ledger", link=page.link("ledger.csv"), most=30
+        ),
+        *page.table("unplaced", "Decisions that do not count now, and why."),
+        *(page.files("journal.csv") if len(decided) else []),
     ]
 
 

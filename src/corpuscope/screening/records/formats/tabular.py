@@ -37,7 +37,9 @@ def _records(source: SourceFile, table: Table) -> RecordFile:
         )
     is_springer = len(table.named({"itemtitle", "itemdoi"})) == 2
     split = (lambda cell: split_authors(unglued(cell))) if is_springer else split_authors
-    file = RecordFile(source.name, table.format, table.encoding, [], table.skipped, table.notes)
+    file = RecordFile(
+        source.name, table.format, table.encoding, [], table.skipped, table.notes, is_table="JSON" not in table.format
+    )
     headings = table.columns
     for place, cells in table.rows:
         values = [_text(cells.get(column)) for column in table.columns]

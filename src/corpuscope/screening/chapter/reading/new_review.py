@@ -10,6 +10,12 @@ NOT_YET = (
 )
 
 
+def _start(facts: RoundFindings) -> str:
+    return (
+        count(facts.history.included, "known paper") if facts.history.included else "the protocol's question, if any,"
+    )
+
+
 def first_reading(facts: RoundFindings, sheet: str) -> Answer | None:
     """None where the usual advice holds, since there is nothing more to read."""
     decided = facts.decided
@@ -19,7 +25,7 @@ def first_reading(facts: RoundFindings, sheet: str) -> Answer | None:
     if decided.skipped:
         headline = f"Read the blank rows of {sheet} from the top."
     detail = (
-        f"The order rests on {count(facts.history.included, 'known paper')} and on your decisions. It gains most from "
+        f"The order rests on {_start(facts)} and on your decisions. It gains most from "
         "the first ones, so pass the sheet back after every few dozen records."
     )
     return Answer("What should I read?", headline, detail, "reading")
@@ -29,6 +35,5 @@ def training(facts: RoundFindings) -> str:
     """For the methods paragraph."""
     excluded = f" and {count(facts.history.excluded, 'excluded record')}" if facts.history.excluded else ""
     return (
-        f"{count(facts.history.included, 'known paper')}{excluded}, with the unread records of the search standing in "
-        "for exclusions at a low weight"
+        f"{_start(facts)}{excluded}, with the unread records of the search standing in for exclusions at a low weight"
     )

@@ -1,0 +1,1 @@
+"""What follows titles and abstracts: full text, coding and the database, under a protocol."""
