@@ -11,10 +11,13 @@ collections: [bannach_brown]
 # a TF Hub URL or a model folder.
 encoder: guse
 
-# The classifier behind every curve and verdict. The network is the paper's.
-model: network
+# The classifier behind every curve and verdict. With null, the answers describe the model that `corpuscope predict`
+# uses, and the paper's studies its network.
+model: null
 # The compare study sets these beside it. A name may end in an encoder, as in network:lexical.
 compare: [network, words, combined, context]
+
+estimators: {} # your own classifiers for `model` and `compare`, as NAME: FILE.py:FUNCTION
 
 # Also: size_sentences, noise_confusion, and for collections, history.
 studies: [size, split, noise, homogeneity, forecast, suspects, leakage, compare]

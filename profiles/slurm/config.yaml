@@ -15,3 +15,5 @@ group-components:
   fits: 40
   replays: 4
   findings: 20
+  chosen: 25
+  advice: 20

@@ -9,7 +9,7 @@ from support import ROOT
 
 from corpuscope import InputError
 from corpuscope.audit import studies
-from corpuscope.plan.checks import check, check_installed
+from corpuscope.plan.checks import check, check_inputs, check_installed
 from corpuscope.plan.cluster import check_submittable
 from corpuscope.plan.config import Config, parse_config
 from corpuscope.plan.recipes import needs
@@ -51,7 +51,8 @@ def test_the_docs_name_every_key():
 )
 def test_a_bad_setting_is_named(settings, message):
     with pytest.raises(InputError, match=message):
-        check(Run(parse_config(settings)))
+        check(run := Run(parse_config(settings)))
+        check_inputs(run)
 
 
 def test_a_run_never_writes_over_its_input(write, tmp_path):

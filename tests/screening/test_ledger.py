@@ -217,7 +217,7 @@ def test_a_record_that_awaits_its_second_screener_is_not_counted_as_a_draw_after
     def both(run, ana, ben):
         return [read_on(run.table(ANA), 0, ana), read_on(run.table(BEN), 0, ben)]
 
-    team, late = {"screeners": ["Ana", "Ben"]}, [paper(number) for number in range(100, 110)]
+    team, late = {"screeners": ["Ana", "Ben"]}, [paper(number) for number in range(100, 900)]
     grown = screened(write, SEARCH, late, sheets=both(screened(write, SEARCH, **team), 10, 10), **team)
     card = screened(write, SEARCH, late, sheets=both(grown, 4, 7), **team).cards["May I stop?"]
     assert "restarted after decision 10" in card

@@ -6,10 +6,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from support import EXAMPLE, as_csv, example_rows
 
 from corpuscope import InputError
-from corpuscope.core.files.source import open_all
+from corpuscope.journal.fold import State
+from corpuscope.journal.intake import Intake
+from corpuscope.journal.snapshot import open_passed
 from corpuscope.models.parts.terms import Terms, document_frequency, weigh
 from corpuscope.screening.config import CollectionEntry
 from corpuscope.screening.duplicates.removal import remove_duplicates
+from corpuscope.screening.ledger.fold import ledger_of
+from corpuscope.screening.ledger.identity import Candidates
 from corpuscope.screening.ledger.marks import Team
 from corpuscope.screening.ranking import measures, validation
 from corpuscope.screening.ranking.cutoffs import inclusions_needed, place_cutoffs
@@ -18,6 +22,7 @@ from corpuscope.screening.ranking.rankers import RANKERS, paper
 from corpuscope.screening.records.collection import read_collection, records_table
 from corpuscope.screening.replay.evaluation import evaluate
 from corpuscope.screening.replay.history import history_study, with_errors
+from corpuscope.screening.sheets.intake import SheetIntake
 from corpuscope.screening.stopping import hypergeometric
 
 
@@ -200,7 +205,10 @@ def test_decisions_are_read_in_rank_order(write):
 
     def read(*sheets):
         files = [write(f"{n}.csv", "rank,id,title,decision\n" + rows) for n, rows in enumerate(sheets)]
-        ledger = ledger_and_sources(open_all(files), records, Team())[0]
+        candidates = Candidates(records)
+        intake = Intake(State(candidates.record_of))
+        SheetIntake(intake, candidates, Team()).take(open_passed(files, search.parent, None))
+        ledger = ledger_of(intake.state, candidates, Team())
         return ledger.decisions, ledger.order
 
     assert read("2,b,Second,no\n1,7,'=First,include\n3,c,Third,\n") == ({"007": True, "b": False}, ["007", "b"])
@@ -208,5 +216,5 @@ def test_decisions_are_read_in_rank_order(write):
     assert read("2,c,Third,1\n") == ({"c": True}, [None, "c"])
     assert read("2,c,Third,1\n", "1,b,Second,0\n")[1] == ["b", "c"]  # two curators share one sheet
     assert read("1,c,Third,1\n", "1,b,Second,0\n")[1] == ["c", "b"]
-    with pytest.raises(InputError, match=r"line 2: no single candidate"):
+    with pytest.raises(InputError, match="none of its decided records"):
         read("1,b,Another search,yes\n")

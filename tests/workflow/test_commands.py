@@ -51,7 +51,7 @@ def test_init_writes_the_papers_config_once(tmp_path):
     corpuscope("init", cwd=tmp_path)
     assert "exists already" in error_line(corpuscope("init", cwd=tmp_path, succeed=False))
     planned = corpuscope("run", "--dry-run", "--quiet", "rules", cwd=tmp_path).stdout.split()
-    assert planned[planned.index("fit") + 1] == str(3 * (200 + 15 + 5 + 120 + 15))
+    assert planned[planned.index("fit") + 1] == str(2 * 200 + 29 * 5 + 3 * (15 + 5 + 120 + 15))
 
 
 def test_given_vectors_raise_the_memory_only_of_jobs_that_read_them(write, tmp_path):

@@ -137,9 +137,7 @@ def test_an_audit_with_corrections_and_new_documents(installed, tmp_path):
     assert sorted(run[NAME]["suspects"].text) == sorted(row["Sentence"] for row in rows)
     assert set(run[NAME]["classes"].label) == set(LABELS.values())
     shown = check_page(out / "report.html")
-    assert all(
-        text in shown for text in (MARKUP, NAME, "Corrections applied\t0\t10", "Labelled rows\t260\t330", "flatters")
-    )
+    assert all(text in shown for text in (MARKUP, NAME, "Corrections applied\t0\t10", "10 labels changed", "flatters"))
 
 
 def test_a_screening_from_first_ranking_to_stopping(installed, tmp_path):

@@ -29,6 +29,7 @@ from corpuscope.core.output.outputs import SHEETS as SHEET_FILES
 from corpuscope.core.storage.files import json_text
 from corpuscope.core.storage.privacy import close_cache
 from corpuscope.journal.folder import sizes
+from corpuscope.models import MODELS
 from corpuscope.plan import recipes, warm_start
 from corpuscope.plan.catalogue import files_of, own_data_alone
 from corpuscope.plan.checks import check, check_inputs, check_installed
@@ -88,6 +89,7 @@ if re.search("[{}<>]", str(OUT)):
 
 WORK, LOGS = OUT / folder.WORK, OUT / folder.LOGS
 TABLES, FINDINGS, SHEETS = (WORK / "{name}" / part for part in ("tables", "findings", "sheets"))
+VOTES = [WORK / "{name}/votes.parquet", WORK / "{name}/machines.parquet"]
 ENVIRONMENT, TRAINING_ENVIRONMENT = environment(), environment(RUN.config.network.trainer == "keras")
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 START = ["python" if IN_CONDA else sys.executable, "-S", str(WORKFLOW / "workflow/scripts/launch.py"), str(PACKAGE)]

@@ -13,7 +13,7 @@ for key, study in {key: studies.load(key) for key in studies.STUDIES}.items():
                 if "compared vectors" in study.reads
                 else main_vectors if "vectors" in study.reads else []
             ),
-            votes=WORK / "{name}/votes.parquet" if "votes" in study.reads else [],
+            votes=VOTES if "votes" in study.reads else [],
             predictions=users_predictions if "predictions" in study.reads else [],
             pool=pool_with_vectors if "pool" in study.reads else [],
             fits=fits_read_by(key),
@@ -31,7 +31,7 @@ for key, study in {key: studies.load(key) for key in studies.STUDIES}.items():
         wildcard_constraints:
             name=one_of(RUN.datasets),
         group:
-            "findings"
+            study.group
         conda:
             TRAINING_ENVIRONMENT if study.trains else ENVIRONMENT
         threads: 1

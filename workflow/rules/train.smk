@@ -41,7 +41,7 @@ rule describe:
         corpus=WORK / "{name}/corpus.parquet",
     output:
         pool=WORK / "{name}/pool.parquet",
-        votes=WORK / "{name}/votes.parquet",
+        votes=VOTES,
         labels=TABLES / "labels.parquet",
         decided=[TABLES / f"{table}.parquet" for table in ("corrected", "journal", "unplaced")],
         skipped=TABLES / "skipped.parquet",
@@ -107,7 +107,7 @@ rule fit:
     benchmark:
         LOGS / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.tsv"
     wildcard_constraints:
-        model=r"\w+",
+        model=one_of(MODELS),
         series=r"\w+",
         fold="[0-9]+",
         repeat="[0-9]+",
@@ -150,3 +150,70 @@ rule score:
     shell:
         "{params.launch} score.py --log {log:q} --recipe {input.recipe:q} --corpus {input.corpus:q}"
         " --fits {input.fits:q} --overall {output.overall:q} --scores {output.scores:q}"
+
+
+rule fit_chosen:
+    """Train the recommended model for one trial. Which model that is, a job has found by now."""
+    input:
+        recipe=recipe("fit_chosen"),
+        corpus=WORK / "{name}/corpus.parquet",
+        vectors=compared_vectors,
+        choice=FINDINGS / "choice.json",
+    output:
+        predictions=WORK / "{name}/fits/recommended/{series}.{step}.{fold}.parquet",
+    log:
+        LOGS / "{name}/fits/recommended/{series}.{step}.{fold}.log",
+    benchmark:
+        LOGS / "{name}/fits/recommended/{series}.{step}.{fold}.tsv"
+    wildcard_constraints:
+        series=r"\w+",
+        step=r"[\d.]+",
+        fold="[0-9]+",
+    group:
+        "chosen"
+    conda:
+        TRAINING_ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(*MODELS["context"].memory_mb),
+        runtime=grows(*MODELS["context"].minutes),
+    params:
+        launch=LAUNCH,
+    shell:
+        "{params.launch} fit_chosen.py --log {log:q} --recipe {input.recipe:q} --corpus {input.corpus:q}"
+        " --vectors {input.vectors:q} --choice {input.choice:q} --series={wildcards.series:q}"
+        " --step={wildcards.step:q} --fold={wildcards.fold:q} --predictions {output.predictions:q}"
+
+
+# In no group, since one failure deletes a group's finished fits.
+for key, estimator in RUN.config.estimators.items():
+
+    rule:
+        name:
+            f"fit_{key}_estimator"
+        input:
+            recipe=recipe("fit-{model}-{series}"),
+            corpus=WORK / "{name}/corpus.parquet",
+            vectors=WORK / "{name}/vectors/{encoder}.parquet",
+        output:
+            predictions=WORK / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.parquet",
+        log:
+            LOGS / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.log",
+        benchmark:
+            LOGS / "{name}/fits/{model}/{encoder}/{series}.{step}.{fold}.{repeat}.tsv"
+        wildcard_constraints:
+            model=key,
+            series=r"\w+",
+            fold="[0-9]+",
+            repeat="[0-9]+",
+        conda:
+            str(estimator.conda or ENVIRONMENT)
+        threads: estimator.threads
+        resources:
+            **{"mem_mb": memory(4000, 10), "runtime": grows(60)} | estimator.resources,
+        params:
+            launch=lambda wildcards, threads: f"env CORPUSCOPE_WARM= CORPUSCOPE_THREADS={threads} {LAUNCH(wildcards)}",
+        shell:
+            "{params.launch} fit.py --log {log:q} --recipe={input.recipe:q} --corpus {input.corpus:q}"
+            " --vectors {input.vectors:q} --series={wildcards.series:q} --step={wildcards.step:q}"
+            " --fold={wildcards.fold:q} --repeat={wildcards.repeat:q} --predictions {output.predictions:q}"

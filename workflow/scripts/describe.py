@@ -7,6 +7,7 @@ from corpuscope.audit.data.account import Origin, give_account
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.own_rows import corrected_rows
 from corpuscope.audit.data.read.declared import read_uncorrected, with_journal
+from corpuscope.audit.data.votes.machines import machines_table
 from corpuscope.audit.data.votes.table import votes_table
 from corpuscope.audit.jobs import DataJob
 from corpuscope.core.fetch.fetched import downloaded_files, downloads_as_inputs
@@ -23,7 +24,7 @@ def main(
     downloads: Path,
     corpus: Path,
     pool: Path,
-    votes: Path,
+    votes: list[Path],
     labels: Path,
     decided: list[Path],
     skipped: Path,
@@ -39,7 +40,8 @@ def main(
     origin = Origin(recipe.published, entry.term, recipe.notice, inputs, pinned, entry.vote)
     rows, about = store.read_frame(corpus)
     account = give_account(dataset, rows, records.load(CorpusFacts, about), origin, warnings)
-    store.write_frame(votes, votes_table(dataset, corrections))
+    store.write_frame(votes[0], votes_table(dataset, corrections))
+    store.write_frame(votes[1], machines_table(dataset), {"epsilon": entry.epsilon})
     tables = {
         "corrected": corrected_rows(dataset, corrections) if snapshot else pd.DataFrame(),
         "journal": journal_table(found.state, found.counting),
@@ -48,7 +50,7 @@ def main(
     for file in decided:
         store.write_result(file, tables[file.stem])
     store.write_frame(pool, account.pool)
-    store.write_result(labels, account.labels)
+    store.write_result(labels, records.load(CorpusFacts, about).by_class("labels", account.labels))
     store.write_result(skipped, account.skipped)
     records.write_record(
         facts, replace(account.facts, journal=journal_facts(found.state, len(found.unplaced)) if snapshot else None)

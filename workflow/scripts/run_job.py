@@ -16,7 +16,7 @@ from typing import Any, TextIO, get_args, get_origin
 
 # One thread each, so that jobs neither oversubscribe the cores nor round differently with their number.
 SINGLE_THREADED = ("OMP", "OPENBLAS", "MKL", "RAYON", "TF_NUM_INTRAOP", "TF_NUM_INTEROP")
-BENCHMARKED = ("fit.py", "study.py")
+BENCHMARKED = ("fit.py", "fit_chosen.py", "study.py")
 MESSAGES = ("warning: ", "error: ", "progress: ")
 
 
@@ -41,8 +41,9 @@ class Stderr:
 
 def prepare(folder: str) -> None:
     """Import the very code that the recipes were made from, also in an environment that lacks it."""
+    threads = os.environ.get("CORPUSCOPE_THREADS", "1")  # a user's estimator may ask for more
     for library in SINGLE_THREADED:
-        os.environ[f"{library}_THREADS" if library.startswith("TF") else f"{library}_NUM_THREADS"] = "1"
+        os.environ[f"{library}_THREADS" if library.startswith("TF") else f"{library}_NUM_THREADS"] = threads
     spec = importlib.util.spec_from_file_location("corpuscope", Path(folder, "__init__.py"))
     assert spec and spec.loader
     sys.modules["corpuscope"] = module = importlib.util.module_from_spec(spec)

@@ -13,4 +13,4 @@ def main(recipe: ScoreJob, corpus: Path, fits: list[Path], overall: Path, scores
     predictions = read_predictions(recipe.trials, fits)
     by_fit, by_class = score_tables(predictions, truth_of(rows, about), about)
     store.write_result(overall, by_fit)
-    store.write_result(scores, by_class)
+    store.write_result(scores, about.by_class("scores", by_class))

@@ -47,7 +47,7 @@ def main(
     )
     result = part.run("analysis.analyse", evidence)
     for name, file in zip(part.tables + part.kept, tables, strict=True):
-        store.write_result(file, result.tables[name])
+        store.write_result(file, evidence.about.by_class(name, result.tables[name]))
     for key, file in zip(part.sheets, sheets, strict=True):
         write_bytes(file, result.sheets[key])
     for file in files:

@@ -9,6 +9,9 @@ from corpuscope.audit import studies
 from corpuscope.audit.data.splits.splitter import VALIDATION
 from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.framework.trial import GIVEN
+from corpuscope.audit.studies.gains.words import QUESTION as NEXT_STEP
+from corpuscope.audit.studies.learning.words import QUESTION as LEARNING
+from corpuscope.audit.studies.split.words import QUESTION as TRUST
 from corpuscope.core.files.limits import MAX_CLASSES
 from corpuscope.core.report.blocks import table
 from corpuscope.core.report.chapter import (
@@ -19,9 +22,11 @@ from corpuscope.core.report.chapter import (
 )
 from corpuscope.core.report.methods import LABELLERS
 from corpuscope.core.report.parts import Block, Part, Section
-from corpuscope.core.report.words import count, percent
-from corpuscope.models import MODELS
+from corpuscope.core.report.words import count, percent, share
 from corpuscope.models.encoders.facts import EncoderFacts
+
+FIRST = {question: place for place, question in enumerate([LEARNING, NEXT_STEP, TRUST])}
+PAPERS = ("paper", "size", "trust", "noise", "classes", "sources")  # the sections that rest on the main model
 
 
 @dataclass(frozen=True)
@@ -57,9 +62,10 @@ def audit_chapter(page: AuditPage) -> Chapter:
         name=page.name,
         about=_about(page),
         notice=data.notice,
-        notes=data.notes + page.encoder.notes,
-        answers=joined_answers(parts),
-        sections=joined_sections(sections),
+        notes=[note for part in parts for note in part.notes] + data.notes + page.encoder.notes,
+        standing="".join(part.standing for part in parts),
+        answers=sorted(joined_answers(parts), key=lambda answer: FIRST.get(answer.question, len(FIRST))),
+        sections=_arranged(joined_sections(sections), page),
         claims=claims,
         methods=" ".join(filter(None, [*_method(page), *(part.methods for part in parts)])),
         headlines=headlines,
@@ -70,10 +76,25 @@ def audit_chapter(page: AuditPage) -> Chapter:
     )
 
 
+def _arranged(sections: list[Section], page: AuditPage) -> list[Section]:
+    """Where the answers speak of another model, the paper's studies stand together under a heading that says so."""
+    papers = [section for key in PAPERS for section in sections if section.key == key]
+    if not (page.voice.is_recommended and papers):
+        return sections
+    ours = [section for section in sections if section.key not in PAPERS]
+    papers[0] = replace(papers[0], heading=f"{page.name}: the paper's studies, with the paper's `network`")
+    if page.data.published:
+        return [*papers, replace(ours[0], heading=f"{page.name}: beyond the paper"), *ours[1:]]
+    return [*ours, *papers]
+
+
 def _measured(part: Part, page: AuditPage) -> Part:
     """Its tables and figures, without the conclusions that were drawn from them."""
     return Part(
-        answers=[page.cannot_tell(answer.question) for answer in part.answers],
+        answers=[
+            replace(page.cannot_tell(answer.question), detail=f"The model `{page.main}` learns nothing to rely on.")
+            for answer in part.answers
+        ],
         sections=[replace(s, blocks=[block for block in s.blocks if block.kind != "text"]) for s in part.sections],
         methods=part.methods,
     )
@@ -82,11 +103,17 @@ def _measured(part: Part, page: AuditPage) -> Part:
 def _about(page: AuditPage) -> str:
     documents = f" in {count(page.data.documents, 'document')}" if page.data.documents else ""
     title = "" if page.encoder.title == page.encoder.name else f" ({page.encoder.title})"
+    used = " It is the one that `corpuscope predict` uses." * page.voice.is_recommended
     return (
-        f"{page.data.rows:,} labelled texts{documents}, {len(page.about.classes)} classes. Encoder: {page.encoder.name}"
-        f"{title}. Main model: {page.config.model.partition(':')[0]}. "
-        "F1 measures how well a classifier finds the labels, from 0 (never) to 1 (always)."
+        "F1 says how well a model finds your labels, from 0 (never) to 1 (always). The answers describe "
+        f"`{page.voice.model}`.{used} "
+        f"{page.data.rows:,} labelled texts{documents}, {_classes(page)} classes. Encoder: {page.encoder.name}{title}."
     )
+
+
+def _classes(page: AuditPage) -> int:
+    """Corrections may have emptied one."""
+    return int((page.evidence.table("labels").rows > 0).sum())
 
 
 def _method(page: AuditPage) -> list[str]:
@@ -96,11 +123,11 @@ def _method(page: AuditPage) -> list[str]:
     sentences = [
         data.notice,
         f"Following Westermann et al., we audited {page.name} ({data.rows:,} texts{documents}, "
-        f"{len(page.about.classes)} classes{credit}).",
+        f"{_classes(page)} classes{credit}).",
     ]
     if data.ties:
         sentences.append(
-            f"A further {count(data.ties, 'text')} ({data.ties / (data.ties + data.rows):.0%} of all), on which the "
+            f"A further {count(data.ties, 'text')} ({share(data.ties / (data.ties + data.rows))} of all), on which the "
             "annotators tied, were not trained on. Each was tested as one text, shared equally among its votes."
         )
     if data.corrected:
@@ -111,8 +138,8 @@ def _method(page: AuditPage) -> list[str]:
         f"Texts were {'represented by' if page.encoder.name == GIVEN else 'embedded with'} {page.encoder.title}."
     )
     if page.evidence.has("overall"):
-        model, unit = config.model.partition(":")[0], "document" if data.documents else "distinct text"
-        sentences.append(f"The classifier was {MODELS[model].description.format(config=config)}.")
+        model, unit = config.main_model.partition(":")[0], "document" if data.documents else "distinct text"
+        sentences.append(f"The main classifier was {config.described(model)}.")
         if model == "network":
             held_out = f"A random {percent(config.network.validation_share)} of the training rows"
             has_dev = (page.evidence.rows.fold == VALIDATION).any()

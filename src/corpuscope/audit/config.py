@@ -1,12 +1,15 @@
 """The audit's keys of the config, and those of a data set in the catalogue."""
 
-from typing import Annotated, Literal, Self
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from corpuscope.core.config import ConfigSection, Files, Listed, Location, Share, SharedConfig
+from corpuscope.core.config import ConfigSection, Files, Listed, Location, Share, SharedConfig, as_list
+from corpuscope.core.errors import quoted
 from corpuscope.models import MODELS
-from corpuscope.models.config import ModelName, ModelsConfig
+from corpuscope.models.config import ModelsConfig
 
 MAX_FOLDS = 50
 
@@ -34,7 +37,6 @@ class Forecast(ConfigSection):
 
 
 class AuditConfig(SharedConfig, ModelsConfig):
-    compare: Annotated[list[ModelName], Listed] = Field(default=list(MODELS))
     folds: int = Field(default=5, ge=2, le=MAX_FOLDS)
     single_split: bool = False
     size: Size = Size()
@@ -63,12 +65,42 @@ class DatasetEntry(ConfigSection):
     splits: int | None = Field(default=None, ge=1, le=MAX_FOLDS)
     source: str | None = None
     predictions: Files = Field(default=[])
+    prediction_names: list[Annotated[str, Field(pattern=r"^\w[\w.+ -]*$")]] = Field(default=[])  # one for each file
     vectors: Files = Field(default=[])
+    order: str | None = None
+    machines: Annotated[list[str], Listed] = Field(default=[])
+    epsilon: float = Field(default=0.1, ge=0, le=1)
+    ordinal: Annotated[list[str], Listed] = Field(default=[])
+    spans_of: Files = Field(default=[], max_length=1)
+    outside: str | None = None
+    language: str | None = None
     multi_label: bool | None = None
     no_label: Annotated[list[str], Listed] = Field(default=[])
     files_are: Literal["auto", "annotators", "parts"] = "auto"
     vote: Literal["majority", "weighted"] = "majority"
     pending: Literal["count", "ignore"] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_predictions(cls, values: Any) -> Any:
+        """They are given as a mapping from names to files, or as a list of FILE or NAME=FILE."""
+        if not (isinstance(values, dict) and (given := values.get("predictions"))) or values.get("prediction_names"):
+            return values
+        if isinstance(given, dict):
+            given = [f"{name}={file}" for name, files in given.items() for file in as_list(files)]
+        pairs = [
+            re.fullmatch(
+                r"(?s)(?:(\w[\w.+ -]*)=)?(.+)", "./" * Path(file).exists() * (not Path(file).is_absolute()) + str(file)
+            )
+            for file in as_list(given)
+        ]
+        names = [pair[1] or "yours" for pair in pairs if pair]
+        if taken := set(names) & {*MODELS, "recommended"}:
+            raise ValueError(f"{quoted(min(taken))} is one of corpuscope's models; give your predictions another name")
+        return values | {
+            "predictions": [pair[2] for pair in pairs if pair],
+            "prediction_names": names * (set(names) != {"yours"}),
+        }
 
     @property
     def has_own_split(self) -> bool:

@@ -28,6 +28,17 @@ class FitJob(Job):
     seed: int
     study: str
     classifier: Classifier
+    is_main: bool  # whether the run needs it. Only a user's estimator can fail alone.
+
+
+class ChosenFitJob(Job):
+    seed: int
+    learners: list[Learner]
+    classifiers: list[Classifier]
+
+
+class PredictionsJob(Job):
+    names: list[str]
 
 
 class ScoreJob(Job):

@@ -14,6 +14,7 @@ from corpuscope.audit.data.read.model import JOIN, NO_LABEL
 from corpuscope.audit.stats import metrics
 from corpuscope.core.spelling import in_order
 
+NO_CLASS = "(no class)"
 Labels = tuple[str, ...]
 
 
@@ -34,7 +35,8 @@ class OneLabel:
         return probabilities.argmax(axis=1)
 
     def probability_of(self, labels: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-        return probabilities[np.arange(len(labels)), labels]
+        known = labels < probabilities.shape[1]
+        return np.where(known, probabilities[np.arange(len(labels)), labels * known], np.nan)
 
     def likelihood(self, marks: np.ndarray, probabilities: np.ndarray, floor: float) -> np.ndarray:
         return (marks * probabilities).sum(axis=1) + floor
@@ -52,7 +54,7 @@ class OneLabel:
         return float(share * 2 * share / (1 + share))
 
     def named(self, labels: np.ndarray, classes: list[str]) -> np.ndarray:
-        return np.array(classes, dtype=object)[labels]
+        return np.array([*classes, NO_CLASS], dtype=object)[labels]
 
     def from_names(self, names: np.ndarray, classes: list[str]) -> np.ndarray:
         """The reverse of `named`. A class that has gone since becomes a wrong answer that no row has."""

@@ -12,6 +12,7 @@ ENCODERS = (
     "minilm (default for English), multilingual (default for other languages), guse, lexical (no download), "
     "a TF Hub URL or a model folder"
 )
+LANGUAGE = "of whole documents, for cutting them into sentences, such as en or it (default: detected)"
 ENCODING = "of the files that are not Unicode, such as cp1250 (default: detected)"
 
 
@@ -98,6 +99,15 @@ def _columns(parser: ArgumentParser) -> None:
     group.add_argument("--label", metavar="COL", help="the label; COL1,COL2,... for one column per annotator")
     group.add_argument("--document", metavar="COL", help="the document that a row belongs to; `none` splits by row")
     group.add_argument("--id", metavar="COL", help="the row's id; `none` numbers the rows")
+    group.add_argument("--order", metavar="COL", help="the row's place in its document; `none` keeps the file's order")
+    group.add_argument(
+        "--machines", type=_words, metavar="NAME,...", help="annotators that are models, and only judged"
+    )
+    group.add_argument("--spans-of", type=Path, metavar="FOLDER", help="the documents that labelled spans refer to")
+    group.add_argument(
+        "--outside", metavar="LABEL", help="the class of sentences in no span; `none` leaves them unlabelled"
+    )
+    group.add_argument("--language", metavar="CODE", help=LANGUAGE)
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--encoding", metavar="NAME", help=ENCODING)
     group.add_argument(
@@ -165,11 +175,26 @@ def _audit(parser: ArgumentParser) -> None:
     parser.add_argument("--corrections", **FILES, help="your saved copy of review.xlsx")
     parser.add_argument("--pool", **FILES, help="unlabelled texts to rank for annotation")
     parser.add_argument("--target-f1", type=float, metavar="F1", help="the score to estimate the documents for")
+    parser.add_argument(
+        "--ordinal", type=_words, metavar="LABEL,...", help="the classes in their order, if they are a scale"
+    )
+    parser.add_argument("--epsilon", type=float, metavar="X", help="the margin that a machine is given (default: 0.1)")
     parser.add_argument("--folds", type=int, default=5, metavar="N", help="number of folds (default: 5)")
     models = parser.add_argument_group("models", "network, words, combined or context, with an optional :ENCODER.")
-    models.add_argument("--model", metavar="NAME", help="the one behind every curve and verdict (default: network)")
+    models.add_argument("--model", metavar="NAME", help="the one behind every answer (default: the best)")
+    models.add_argument(
+        "--estimator",
+        action="extend",
+        nargs="+",
+        metavar="NAME=FILE.py:FUNCTION",
+        help="a function that returns your own classifier of texts",
+    )
     models.add_argument("--compare", type=_words, metavar="NAME,...", help="those to set beside it (default: all)")
-    models.add_argument("--predictions", **FILES, help="your own model's held-out predictions or probabilities, by id")
+    models.add_argument(
+        "--predictions",
+        **dict(FILES, metavar="[NAME=]FILE"),
+        help="your own model's held-out predictions or probabilities, by id",
+    )
     models.add_argument("--vectors", **FILES, help="your own embeddings, by id")
     group = parser.add_argument_group("your own split")
     split = group.add_mutually_exclusive_group()

@@ -17,6 +17,7 @@ from corpuscope.journal.fold import State
 from corpuscope.journal.intake import Intake
 from corpuscope.journal.reading import is_journal_file, read_journal
 from corpuscope.journal.snapshot import open_passed
+from corpuscope.models import MODELS
 
 QUICK = {"size": {"points": 6}, "split": {"seeds": 1}, "noise": {"levels": [0, 0.3]}, "report": {"dpi": 110}}
 
@@ -26,9 +27,12 @@ def audit(arguments: Namespace) -> None:
     entry = given(arguments, *(key for key in DatasetEntry.model_fields if key in arguments))
     settings = given(arguments, "encoder", "out", "seed", "folds", "model", "compare")
     settings |= {"forecast": given(arguments, "target_f1")} | (QUICK if arguments.quick else {})
+    if arguments.estimator:
+        settings["estimators"] = dict(named.partition("=")[::2] for named in arguments.estimator)
+        settings.setdefault("compare", [*MODELS, *settings["estimators"]])
     if arguments.only is not None:
         named = [study.strip() for study in arguments.only.split(",")]
-        settings["studies"] = [*named, "compare"] if arguments.compare else named
+        settings["studies"] = [*named, "compare"] if "compare" in settings else named
     start_audit(name, entry, settings, arguments.cores)
 
 
@@ -61,7 +65,7 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
     corrections = corrected(dataset, intake.state, index)[0]
     rows, facts = prepare(checked.files[0].name, dataset, corrections, checked, folds=config.folds, seed=config.seed)
     if checked.predictions:
-        read_own_predictions(checked.predictions, rows, facts)
+        read_own_predictions(checked.predictions, checked.prediction_names, rows, facts)
     if checked.has_own_split and not checked.has_test_files:
         entry["splits"] = len(facts.fold_names)
     print("\n".join(map(printable, dataset_lines(dataset_facts(dataset), with_classes=False))), flush=True)

@@ -84,6 +84,7 @@ def print_summary(out: Path) -> None:
         print(f"\n{printable(name)}")
         lines = [
             facts["notice"],
+            facts.get("standing", ""),
             *(f"{a['question']} {a['headline']} {a['detail']}" for a in facts["answers"]),
         ]
         for line in filter(None, lines + [f"Note: {note}" for note in facts["notes"][:8]]):

@@ -21,7 +21,7 @@ from pydantic import (
 from corpuscope.core.errors import listing, quoted
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str | int | float | Path) else value
 
 
@@ -42,7 +42,7 @@ def one_of(known: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
-Listed = BeforeValidator(_as_list)
+Listed = BeforeValidator(as_list)
 Location = Annotated[Path, AfterValidator(_absolute), PlainSerializer(_relative)]
 Files = Annotated[list[Location], Listed]
 Share = Annotated[float, Field(gt=0, lt=1)]

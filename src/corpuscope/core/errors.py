@@ -10,6 +10,10 @@ class InputError(Exception):
     """A file, a setting or the machine stops the run. The message gives the place and a remedy."""
 
 
+class EstimatorError(InputError):
+    """A fault in the user's own code. After the first line comes their part of the traceback."""
+
+
 class DamagedFileError(InputError):
     """A file that the workflow made is unreadable. It has been removed, so a rerun rebuilds it."""
 

@@ -10,6 +10,8 @@ class ModelEntry(NamedTuple):
 
     reads_vectors: bool = True
     in_short: str = "reads the text"  # for readers of the report
+    complexity: int = 9  # of two that cannot be told apart, the lower is recommended
+    reads_documents: bool = False
 
 
 MODELS = {
@@ -20,6 +22,7 @@ MODELS = {
         memory_mb=(200, 3),
         minutes=(2, 0.04),
         in_short="reads a text's embedding",
+        complexity=2,
     ),
     "words": ModelEntry(
         "a logistic regression on the cross-validated scores of a linear support vector machine and of naive Bayes, "
@@ -28,6 +31,7 @@ MODELS = {
         minutes=(3, 0.05),
         reads_vectors=False,
         in_short="reads the words of a text",
+        complexity=1,
     ),
     "combined": ModelEntry(
         "a logistic regression on the cross-validated scores of a linear support vector machine and of naive Bayes "
@@ -35,6 +39,7 @@ MODELS = {
         memory_mb=(400, 8),
         minutes=(3, 0.05),
         in_short="reads both the words and the embedding of a text",
+        complexity=3,
     ),
     "context": ModelEntry(
         "a logistic regression on a row's position in its document, and on the cross-validated scores that linear "
@@ -43,5 +48,7 @@ MODELS = {
         memory_mb=(400, 10),
         minutes=(3, 0.08),
         in_short="also reads the rest of a text's document",
+        complexity=4,
+        reads_documents=True,
     ),
 }

@@ -48,6 +48,7 @@ class Training:
     labels: np.ndarray  # their class numbers, or (rows, classes) booleans if multi-label; no other reaches a model
     classes: int
     validation: np.ndarray  # those of `rows` that the user's split marks as dev rows; often none
+    names: Sequence[str] = ()  # of the classes, for a user's estimator
 
     @property
     def multi_label(self) -> bool:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
 from corpuscope.core.config import ConfigSection
-from corpuscope.models.config import ModelsConfig, NetworkSettings
+from corpuscope.models.config import Estimator, ModelsConfig, NetworkSettings
 
 if TYPE_CHECKING:
     import numpy as np
@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 
 class Classifier(ConfigSection):
     model: str
-    settings: NetworkSettings | None = None
+    settings: Estimator | NetworkSettings | None = None
 
     @classmethod
     def of(cls, model: str, config: ModelsConfig) -> "Classifier":
+        if own := config.estimators.get(model):  # what its jobs ask of a cluster changes no result
+            return cls(model="estimator", settings=Estimator(file=own.file, function=own.function))
         return cls(model=model, settings=getattr(config, model, None))
 
     @property

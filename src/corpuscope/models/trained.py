@@ -1,7 +1,7 @@
 """A model that is kept for labelling new texts. Its file holds arrays and JSON, and nothing that runs."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,25 @@ import safetensors
 import safetensors.numpy
 
 from corpuscope.core.errors import InputError
+from corpuscope.core.storage import records
 from corpuscope.models import MODELS
 from corpuscope.models.base import Parameters
 
 # Raise this, and go on reading the old files, if a model's parameters ever change their meaning.
 MODEL_FORMAT = 1
+
+
+ALONE = "alone/"  # starts the names of a second model's parameters
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A model with its weighted F1 in the audit."""
+
+    model: str
+    value: float
+    low: float | None
+    high: float | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,10 @@ class Description:
     encoder_identity: str
     width: int
     format: int = MODEL_FORMAT
+    score: Scored | None = None
+    alone: Scored | None = None  # the one for rows without documents, if that is another
+    estimators: list[str] = field(default_factory=list)  # the user's, which are not stored
+    splitter: str = ""
 
 
 def model_bytes(description: Description, parameters: Parameters) -> bytes:
@@ -39,6 +57,6 @@ def load_model(file: Path) -> tuple[Description, Parameters]:
             written = json.loads((stored.metadata() or {})["corpuscope"])
             if written["format"] > MODEL_FORMAT or written["model"] not in MODELS:
                 raise InputError(f"{file}: written by a newer corpuscope. Upgrade to open it.")
-            return Description(**written), stored.get_tensors()
+            return records.load(Description, written), stored.get_tensors()
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
         raise InputError(f"{file}: damaged, or no model of corpuscope's. Delete it, and run the audit again.") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from corpuscope.audit.config import DatasetEntry
+from corpuscope.audit.paper import TABLE_1
 from corpuscope.core.config import ConfigSection, Location
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.fetch import sources
@@ -77,6 +78,7 @@ def dataset(config: Config, name: str) -> Item[DatasetEntry]:
     if name in ("bva", "isc") and not entry.term:
         return Item(name, entry, sources.pinned(name), name, documents=_DOCUMENTS[name])
     if name == "statint" and not entry.term:
+        entry = entry.model_copy(update={"ordinal": entry.ordinal or list(TABLE_1[name])})
         return Item(name, entry, [sources.statint_2019()], name, documents=_DOCUMENTS[name])
     if entry.term or name.startswith("statint_"):
         term = entry.term or name.partition("_")[2].replace("_", " ")

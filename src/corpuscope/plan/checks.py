@@ -48,7 +48,11 @@ def check_installed(run: Run) -> None:
 
 
 def check_inputs(run: Run) -> None:
-    for file in (file for item in run.items.values() for file in item.files if not run.is_made(file)):
+    files = [
+        *(file for item in run.items.values() for file in item.files),
+        *(e.file for e in run.config.estimators.values()),
+    ]
+    for file in (file for file in files if not run.is_made(file)):
         if not file.exists():
             raise InputError(f"{file}: no such file. Check the path.")
         if not os.access(file, os.R_OK):

@@ -16,6 +16,12 @@ def with_one_label_unless_said(merged: Values, written: Values) -> Values:
     return merged
 
 
+def without_default_model(merged: Values, written: Values) -> Values:
+    """Up to version 0.2.0, a saved config named the network though the user had not."""
+    is_old = "advice" not in (written.get("report") or {})
+    return merged | {"model": None} if is_old and merged.get("model") == written.get("model") == "network" else merged
+
+
 def moved(settings: Values, old: Path, new: Path) -> Values:
     """Version 0.1.0 saved absolute paths. If its folder has been copied or moved, they follow where they can."""
 

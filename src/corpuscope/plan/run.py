@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from corpuscope.audit import studies
-from corpuscope.audit.framework.trial import GIVEN, Grid, Learner, Trial
+from corpuscope.audit.framework.trial import CHOSEN, GIVEN, Grid, Learner, Trial
 from corpuscope.core.errors import InputError
 from corpuscope.core.locations import default_cache
 from corpuscope.core.output.outputs import SHEETS
@@ -71,7 +71,7 @@ class Run:
 
     def learner(self, name: str, model: str = "") -> Learner:
         """The named model for a data set, or else its main one."""
-        written = model or self.config.model
+        written = model or self.config.main_model
         model, _, encoder = written.partition(":")
         if self.datasets[name].entry.vectors and encoder in ("", GIVEN):
             return Learner(written, model, GIVEN)
@@ -85,6 +85,8 @@ class Run:
         for model in ("", *(self.config.compare if "compare" in self.config.studies else ())):
             learner = self.learner(name, model)
             distinct.setdefault((learner.model, learner.encoder), learner)
+        if "compare" in self.config.studies and all(model in self.config.estimators for model, _ in distinct):
+            distinct["words", ""] = self.learner(name, "words")  # for `corpuscope predict`
         return list(distinct.values())
 
     @cached_property
@@ -102,7 +104,7 @@ class Run:
 
     def grid(self, name: str) -> Grid:
         item, compared = self.datasets[name], tuple(learner.name for learner in self.learners(name)[1:])
-        return Grid(self.config, item.entry, item.documents, compared)
+        return Grid(self.config, item.entry, item.documents, self.studies(name), compared)
 
     def scored_trials(self, name: str) -> list[Trial]:
         """Those of the main model, which make up overall.csv."""
@@ -110,6 +112,8 @@ class Run:
 
     def fit_file(self, name: str, trial: Trial) -> str:
         """Its path under `fits/`, without the ending."""
+        if trial.model == CHOSEN:
+            return f"{CHOSEN}/{trial.study}.{trial.step}.{trial.fold}"
         learner, fit = self.learner(name, trial.model), trial.fitted_as
         return f"{learner.model}/{learner.encoder}/{fit.study}.{fit.step}.{fit.fold}.{fit.repeat}"
 

@@ -11,7 +11,7 @@ from corpuscope.core.output.editable import publish
 from corpuscope.core.output.seals import is_unedited
 from corpuscope.models.encoders.catalogue import is_folder_name
 from corpuscope.plan.config import parse_config
-from corpuscope.plan.migrations import moved, with_one_label_unless_said
+from corpuscope.plan.migrations import moved, with_one_label_unless_said, without_default_model
 from corpuscope.plan.run import Run
 from corpuscope.plan.values import Values, leaves, map_paths, own_datasets
 
@@ -54,7 +54,7 @@ def anchored(merged: Values, config_files: Iterable[Path]) -> Values:
     for file in config_files:
         written = yaml.safe_load(file.read_text(encoding="utf-8")) or {}
         if is_unedited(file.parent, Path(file.name)):
-            merged = with_one_label_unless_said(merged, written)
+            merged = without_default_model(with_one_label_unless_said(merged, written), written)
         if written.get("paths_from") is not None:
             base = (file.parent / str(written["paths_from"])).resolve()
             absolute = _with_encoder_folder(parse_config(written, base).model_dump(), base)
@@ -72,7 +72,10 @@ def _with_encoder_folder(settings: Values, base: Path) -> Values:
         model, colon, encoder = name.partition(":")
         return f"{model}{colon}{encoder and located(encoder)}"
 
-    models = {"model": with_located(settings["model"]), "compare": list(map(with_located, settings["compare"]))}
+    models = {
+        "model": settings["model"] and with_located(settings["model"]),
+        "compare": list(map(with_located, settings["compare"])),
+    }
     return settings | models | {"encoder": located(settings["encoder"])}
 
 

@@ -108,7 +108,7 @@ def publish_run(editions: Sequence[Edition], job: ReportJob, *, out: Path, memor
         chapter = replace(chapter, methods=f"{chapter.methods} {inputs_and_software(chapter.inputs, used)}")
         shown = (dict(page.sheet_names), dict(page.captions), chapter.answers, chapter.claims, chapter.methods)
         entries[chapter.name] = summary.entry(
-            [*chapter.findings, summary.Presented(chapter.notes, part.tables, *shown)]
+            [*chapter.findings, summary.Presented(chapter.notes, part.tables, *shown, chapter.standing)]
         )
         chapters.append(chapter)
     datasets = {name: entries[name] for name in job.datasets}

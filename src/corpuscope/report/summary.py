@@ -41,6 +41,7 @@ class Presented:
     answers: list[Answer]
     claims: list[Claim]
     methods: str
+    standing: str = ""
 
 
 def entry(findings: Iterable[object]) -> Json:

@@ -11,7 +11,7 @@ from support import ROOT, as_csv
 from corpuscope import InputError
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.prepare import prepare
-from corpuscope.audit.studies.final_model.analysis import inner_score
+from corpuscope.audit.studies.choice.analysis import inner_score
 from corpuscope.cli import main, runner
 from corpuscope.models.classifier import Classifier
 from corpuscope.models.encoders.language import is_foreign
@@ -19,7 +19,7 @@ from corpuscope.plan.catalogue import own_data_alone
 from corpuscope.plan.config import parse_config
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import anchored
-from corpuscope.plan.unmade import refuse_unmade_settings
+from corpuscope.plan.unmade import refuse_unmade_settings, unmade_checks
 
 GERMAN = "Die Klage ist nicht begründet, und der Antrag wird abgewiesen:"
 
@@ -175,7 +175,7 @@ def test_languages():
 def test_a_config_is_refused_with_the_key_to_add(tmp_path, monkeypatch, write, saved):
     def check(*config_files, entry, **more):
         written = {"datasets": ["a"], "catalogue": {"datasets": {"a": entry}}} | more
-        refuse_unmade_settings(Run(parse_config(written)), written, config_files)
+        refuse_unmade_settings(Run(parse_config(written)), ["a"], unmade_checks(written, config_files))
 
     write_files(tmp_path, names := ["train.csv", "test.csv"])
     with pytest.raises(InputError, match=r"Add `split: by-file`.*`split: none`"):

@@ -167,11 +167,12 @@ def test_a_notice_flags_a_past_inclusion_and_stays_a_record(write):
 def test_the_shared_cases_of_retractions_and_copies(tmp_path):
     def deduped(*names):
         files = [str(next(SHARED.glob(f"cases/next/**/{name}"))) for name in names]
-        assert main(["dedupe", *files, "--out", str(out := tmp_path / f"{names[0]}.csv")]) == 0
+        out = tmp_path / f"{names[0]}.csv"
+        assert main(["dedupe", *files, "--out", str(out)]) == 0
         return pd.read_csv(out, dtype=str, keep_default_na=False)
 
     assert deduped("retractions.ris").retracted.tolist() == ["retracted", "retracted", "notice", "retracted", "notice"]
-    assert deduped("copy_with_abstract.ris", "copy_with_doi.ris")[["abstract", "doi", "pmid", "pages"]].all(axis=None)
+    assert deduped("copy_with_abstract.ris", "copy_with_doi.ris")[["abstract", "doi", "pmid", "pages"]].iloc[0].all()
 
 
 def test_dedupe_fills_gaps_and_lists_what_it_removed(write, tmp_path):

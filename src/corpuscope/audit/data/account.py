@@ -59,4 +59,4 @@ def give_account(
     )
     skipped = pd.DataFrame(map(astuple, dataset.skipped), columns=["file", "place", "reason"])
     pool = pd.DataFrame(in_reading_order(dataset.pool), columns=Example._fields, dtype="str")
-    return Account(facts, labels, skipped, pool.astype({"order": int}))
+    return Account(facts, labels, skipped, pool.astype({"order": int, "sequence": float}))

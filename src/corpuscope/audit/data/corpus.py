@@ -45,6 +45,7 @@ class Corpus:
     positions: np.ndarray | None = None  # (rows,) the place in the document
     membership: np.ndarray | None = None  # (sets, classes) booleans, for multi-label data
     labelled: np.ndarray | bool = True  # (rows,) false where the annotators tied, and the label means nothing
+    names: Sequence[str] = ()  # of the classes
 
     @classmethod
     def load(cls, corpus: Path, vectors: Path) -> "Corpus":
@@ -55,7 +56,9 @@ class Corpus:
         classes = len(facts["classes"])
         sets = membership(facts.get("sets", {}), classes)
         labelled = store.integers(store.read_table(corpus, ["tied"])[0]["tied"]) == 0 if facts.get("ties") else True
-        return cls(labels, groups, folds, classes, values, StoredTexts(corpus), positions, sets, labelled)
+        return cls(
+            labels, groups, folds, classes, values, StoredTexts(corpus), positions, sets, labelled, facts["classes"]
+        )
 
     @property
     def labelled_rows(self) -> np.ndarray:

@@ -2,14 +2,29 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from corpuscope.audit.data.corpus import membership
 from corpuscope.audit.label_kind import OneLabel, label_kind
+from corpuscope.audit.stats import metrics
 from corpuscope.core.job import InputFile
 from corpuscope.journal.account import JournalFacts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BY_CLASS = {
+    "labels",
+    "scores",
+    "classes",
+    "agreement",
+    "comparison_by_class",
+    "homogeneity",
+    "confusion",
+    "machine_classes",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,9 @@ class CorpusFacts:
     split: Literal["ours", "column", "test files", "earlier folds"] = "ours"
     fold_names: list[str] = field(default_factory=list)
     rows_in_files: int = 0  # labelled or not
+    scale: list[str] = field(default_factory=list)  # the classes in their order, if they have one
+    earlier_model: str = ""  # whose predictions came with the folds of an earlier run
+    splitter: str = ""  # the language for which corpuscope cut the sentences, if it did
     has_ids: bool = False  # of the user's own
     ties: int = 0  # rows that are only tested, as `ties.py` describes
 
@@ -44,6 +62,28 @@ class CorpusFacts:
     def truth(self, labels: np.ndarray) -> np.ndarray:
         """Labels as models predict them: class numbers, or (rows, classes) booleans for multi-label data."""
         return labels if self.membership is None else self.membership[labels]
+
+    @property
+    def in_order(self) -> list[str]:
+        """For showing. Models keep to `classes`, so that naming a scale changes no score."""
+        return [name for name in self.scale if name in self.classes] or self.classes
+
+    def by_class(self, name: str, table: "pd.DataFrame") -> "pd.DataFrame":
+        """With its rows in the scale's order, if it is a table of classes."""
+        if not (self.scale and name.rpartition("/")[2] in _BY_CLASS and len(table)):
+            return table
+        place, outer = {label: n for n, label in enumerate(self.scale)}, list(table)[: list(table).index("label")]
+        keys = [
+            table[column].map(place).fillna(-1) for column in ("neighbour", "predicted", "label") if column in table
+        ]
+        return table.iloc[np.lexsort([*keys, *([table.groupby(outer, sort=False).ngroup()] if outer else [])])]
+
+    def distance(self, truth: np.ndarray, predicted: np.ndarray) -> float:
+        """The mean number of steps on the scale. An answer that is no class is as far off as any could be."""
+        steps = np.array([self.scale.index(name) for name in self.classes])
+        apart = np.abs(np.subtract.outer(steps, steps))
+        apart = np.vstack([apart, np.maximum(steps, len(self.scale) - 1 - steps)])
+        return float((apart[predicted] * metrics.marks(truth, len(steps))).sum(axis=1).mean())
 
     @property
     def kind(self) -> OneLabel:

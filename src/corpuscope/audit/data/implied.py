@@ -14,6 +14,7 @@ from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.read.model import Dataset
 from corpuscope.audit.data.read.sides import BY_FILE
 from corpuscope.audit.data.splits import grouping, split_signs
+from corpuscope.audit.data.votes.machines import marked_as_machines
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.tables.table import cell_text
 
@@ -63,8 +64,13 @@ def _own_split(data: DeclaredData) -> ImpliedSetting | None:
     return None
 
 
+def _machines(data: DeclaredData) -> ImpliedSetting | None:
+    found = [] if data.entry.machines else marked_as_machines(data.dataset)
+    return ImpliedSetting("machines", found, "a column marks those annotators as machines", ["none"]) if found else None
+
+
 # Each returns None once its key is given, and raises InputError where the data is ambiguous.
-FINDERS = (_own_split,)
+FINDERS = (_own_split, _machines)
 
 
 def implied_setting(entry: DatasetEntry, dataset: Dataset) -> ImpliedSetting | None:

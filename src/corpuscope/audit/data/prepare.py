@@ -8,13 +8,14 @@ import pandas as pd
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.facts import CorpusFacts
+from corpuscope.audit.data.labels.corrections import class_names
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.splits import copies, own_split
 from corpuscope.audit.data.splits.dealing import assign_folds
 from corpuscope.audit.data.splits.order import in_reading_order, same_text_key
 from corpuscope.audit.data.votes import ties
-from corpuscope.core.errors import InputError, quoted
-from corpuscope.core.spelling import in_order
+from corpuscope.core.errors import InputError, listing, quoted
+from corpuscope.core.spelling import in_order, label_key
 
 MIN_ROWS = 20
 MAX_SOURCES = 50
@@ -41,14 +42,22 @@ def prepare(
     number = {label: index for index, label in enumerate(dataset.classes)}
     sets = {label: [number[member] for member in dataset.sets[label]] for label in in_order(dataset.sets)}
     facts = CorpusFacts(dataset.classes, len(dataset.documents), notice, sets, rows_in_files=dataset.rows_in_files)
-    facts = replace(facts, ties=len(dataset.tied), has_ids=dataset.has_ids)
+    facts = replace(
+        facts,
+        ties=len(dataset.tied),
+        has_ids=dataset.has_ids,
+        scale=_scale(name, dataset, entry.ordinal),
+        splitter=dataset.splitter,
+    )
     ties.refuse_untaught(name, table)
     if entry.source:
         _check_sources(name, table)
     if not is_given:
         return table, replace(facts, fold_names=list(map(str, range(folds))))
     if entry.folds_from:
-        table["split"], table["earlier"] = own_split.from_earlier_run(entry.folds_from[0], table, seed)
+        labels = facts.names[table.label]
+        table["split"], table["earlier"], model = own_split.from_earlier_run(entry.folds_from[0], table, labels, seed)
+        facts = replace(facts, earlier_model=model)
     table["fold"], names = own_split.numbered(name, table)
     if table.fold.min() >= 0 and (table.groupby("group").fold.nunique() == 1).all():
         table["own_fold"] = table.fold
@@ -58,6 +67,16 @@ def prepare(
         split="test files" if entry.has_test_files else "earlier folds" if entry.folds_from else "column",
         fold_names=names,
     )
+
+
+def _scale(name: str, dataset: Dataset, given: list[str]) -> list[str]:
+    names = class_names(dataset)
+    scale = [names.get(label_key(label), label) for label in given]
+    if given and (dataset.sets or len(set(scale)) < len(scale) or set(names.values()) - set(scale)):
+        raise InputError(
+            f"{name}: --ordinal needs one label a text, and must name each of {listing(names.values(), 30)} once."
+        )
+    return scale
 
 
 def _check_sources(name: str, table: pd.DataFrame) -> None:

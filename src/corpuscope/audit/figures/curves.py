@@ -21,7 +21,7 @@ def series_figures(
     evidence: Evidence, series: str, names: tuple[str, str], title: str, reading: str, *, counts: str = ""
 ) -> Iterator[Drawing]:
     """A series' curve overall, and by class. Its axis is `counts`, or without them the share of wrong labels."""
-    overall, scores, classes = evidence.table("overall"), evidence.table("scores"), evidence.about.classes
+    overall, scores, classes = evidence.table("overall"), evidence.table("scores"), evidence.about.in_order
     rows, class_rows = overall[overall.study == series], scores[scores.study == series]
     figure, axes = new_axes()
     sns.lineplot(rows, x="x", y="weighted_f1", errorbar=("pi", 100), color=INK, marker="o", markersize=4, ax=axes)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,8 @@ class Evidence:
     fits: Sequence[Prediction] = ()
     learners: Sequence[Learner] = ()  # the main one comes first
     with_ties: bool = True
+    given: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # tables and findings in place of the stored ones
+    known: Sequence[object] = ()
 
     @cached_property
     def labelled(self) -> "Evidence":
@@ -71,16 +74,34 @@ class Evidence:
         name, seed = "" if learner == self.learners[0] else learner.name, min(fit.seed for fit in self.fits)
         return [fit for fit in self.fits if fit.model == name and fit.seed == seed]
 
+    @property
+    def working(self) -> list[Learner]:
+        """The learners without an estimator that has failed."""
+        return [
+            learner for learner in self.learners if self.fits and all(len(fit.rows) for fit in self.fits_of(learner))
+        ]
+
     def tested_by(self, learner: Learner) -> Tested:
         return Tested.by(self.fits_of(learner))
 
+    def vectors_of(self, learner: Learner) -> Path:
+        return next(file for file in self.vectors_files if file.stem == learner.encoder)
+
+    def corpus_for(self, learner: Learner) -> Corpus:
+        return Corpus.load(self.corpus_file, self.vectors_of(learner))
+
+    @cached_property
+    def _tables(self) -> dict[str, Path]:
+        return {store.table_name(file): file for file in self.table_files}
+
     def has(self, table: str) -> bool:
-        return any(file.stem == table for file in self.table_files)
+        return table in self.given or table in self._tables
 
     def table(self, name: str) -> pd.DataFrame:
-        return store.read_frame({file.stem: file for file in self.table_files}[name])[0]
+        return self.given[name] if name in self.given else store.read_frame(self._tables[name])[0]
 
     def found(self, kind: type[Record]) -> Record | None:
         """Another study's findings, or None if it did not run."""
         study = kind.__module__.rpartition(".")[2]
-        return next((records.read_record(file, kind) for file in self.findings_files if file.stem == study), None)
+        stored = (records.read_record(file, kind) for file in self.findings_files if file.stem == study)
+        return next(chain((found for found in self.known if isinstance(found, kind)), stored), None)

@@ -32,7 +32,7 @@ def run_trial(corpus: Corpus, trial: Trial, draw: DrawRows, model: Classifier, s
 
 def run_draw(corpus: Corpus, drawn: Draw, model: Classifier, random: np.random.Generator) -> Outcome:
     validation = np.intersect1d(drawn.train, corpus.splitter.validation)
-    training = Training(drawn.train, corpus.for_models(drawn.train_labels), corpus.classes, validation)
+    training = Training(drawn.train, corpus.for_models(drawn.train_labels), corpus.classes, validation, corpus.names)
     fit = model.fit(corpus.rows, training, random)
     if not len(drawn.test):
         return Outcome(drawn, fit, np.empty((0, corpus.classes)), drawn.test)
@@ -45,9 +45,11 @@ def decide(probabilities: np.ndarray, parameters: Parameters) -> np.ndarray:
     return probabilities >= parameters["thresholds"] if "thresholds" in parameters else probabilities.argmax(axis=1)
 
 
-def write_outcome(path: Path, outcome: Outcome | None, trial: Trial, seed: int) -> None:
-    """`scores.read_predictions` reads it back."""
-    facts: dict[str, object] = {}
+def write_outcome(path: Path, outcome: Outcome | None, trial: Trial, seed: int, failure: str = "") -> None:
+    """`scores.read_predictions` reads it back. A fit that failed has no rows, and says why."""
+    facts: dict[str, object] = (
+        {"x": 0, "fold": trial.fold, "seed": seed, "train_rows": 0, "epochs": 0, "note": failure} if failure else {}
+    )
     rows, predicted, probabilities = np.empty(0), np.empty(0), np.empty((0, 1))
     if outcome:
         drawn, fit, probabilities, predicted = outcome

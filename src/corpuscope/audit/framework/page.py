@@ -10,6 +10,7 @@ from corpuscope.audit.config import AuditConfig
 from corpuscope.audit.data.facts import CorpusFacts, DataFacts
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.trial import Learner
+from corpuscope.audit.framework.voice import Voice
 from corpuscope.audit.studies.learning import Learning, learning_of
 from corpuscope.core.report.blocks import Page
 from corpuscope.core.report.parts import CANNOT_TELL, Answer
@@ -26,8 +27,12 @@ class AuditPage(Page):
     previous: pd.DataFrame | None = None  # the snapshot of the run before this one
 
     @property
-    def spoken_of(self) -> str:
-        return Learner(self.config.model, "", "").shown
+    def main(self) -> str:
+        return Learner(self.config.main_model, "", "").shown
+
+    @cached_property
+    def voice(self) -> Voice:
+        return Voice.of(self.evidence, self.main, is_named=self.config.model is not None)
 
     @property
     def about(self) -> CorpusFacts:
@@ -38,7 +43,7 @@ class AuditPage(Page):
         return learning_of(self.evidence)
 
     def cannot_tell(self, question: str, detail: str = "") -> Answer:
-        who = "The models learn" if self.learning.all_failed else "The main model learns"
+        who = "The models learn" if self.learning.all_failed else f"The model `{self.voice.model}` learns"
         detail = f"{who} nothing to rely on; see the first answer. {detail}".strip()
         return Answer(question, CANNOT_TELL, detail, "skill")
 

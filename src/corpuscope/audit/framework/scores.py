@@ -1,6 +1,6 @@
 """The one table that holds every fit's scores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ def read_predictions(trials: Iterable[Trial], files: Iterable[Path]) -> list[Pre
 
 
 def score_tables(
-    predictions: Iterable[Prediction], labels: np.ndarray, about: CorpusFacts
+    predictions: Sequence[Prediction], labels: np.ndarray, about: CorpusFacts
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One row for each fit, and one for each fit and class."""
     overall, by_class, classes = [], [], about.classes
@@ -63,4 +63,6 @@ def score_tables(
         )
         by_class += [(*fit[:4], *row) for row in zip(classes, *columns, strict=True)]
     by_fit = pd.DataFrame(overall, columns=[*KEYS, *measures, "train_rows", "epochs"])
+    if about.scale:
+        by_fit["mean_absolute_error"] = [about.distance(labels[fit.rows], fit.predicted) for fit in predictions]
     return by_fit, pd.DataFrame(by_class, columns=[*KEYS, "label", "precision", "recall", "f1", "support"])

@@ -58,6 +58,7 @@ class Study(Generic[Findings]):
     silent_if_empty: bool = False  # whether its tables stay unpublished while the first of them is empty
     only_with: str = ""  # a key that the data set must have in the config
     needs: tuple[str, ...] = ()  # studies that are switched on with it
+    group: str = "findings"  # on a cluster. A group cannot both feed another job and wait for it.
     memory_mb: tuple[int, float] = (500, 10)  # a base, and more for each MB of its input
     minutes: tuple[int, float] = (5, 0.05)
 

@@ -1,5 +1,6 @@
 """A trial is one training job of a study."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from corpuscope.audit.config import AuditConfig, DatasetEntry
 
 
+CHOSEN = "recommended"  # in place of a model, the one that a job chooses
 GIVEN = "given"  # in place of an encoder, the user's own vectors
 
 
@@ -60,6 +62,7 @@ class Grid:
     config: "AuditConfig"
     entry: "DatasetEntry"
     documents: int | None = None  # known for the built-in data sets
+    studies: Sequence[str] = ()
     compared: tuple[str, ...] = ()  # the models beside the main one
 
     @property

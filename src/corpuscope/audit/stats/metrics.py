@@ -7,6 +7,7 @@ def tally(truth: np.ndarray, predicted: np.ndarray, classes: int, groups: np.nda
     """(3, classes) counts of hits, predictions and support; with `groups`, one such block per group.
 
     Labels are class numbers, or (rows, classes) booleans. `truth` may also be each class's share of a row's votes.
+    A prediction of `classes` is an answer that is no class.
     """
     cell = 0 if groups is None else groups * classes
     size = classes * (1 if groups is None else int(groups.max()) + 1)
@@ -16,7 +17,11 @@ def tally(truth: np.ndarray, predicted: np.ndarray, classes: int, groups: np.nda
         shares = [None if truth.dtype == bool else truth[kept] for kept in (given & chosen, given)]
         parts = ((cells[given & chosen], shares[0]), (cells[chosen], None), (cells[given], shares[1]))
     else:
-        parts = (((cell + truth)[truth == predicted], None), (cell + predicted, None), (cell + truth, None))
+        parts = (
+            ((cell + truth)[truth == predicted], None),
+            ((cell + predicted)[predicted < classes], None),
+            (cell + truth, None),
+        )
     counts = np.stack([np.bincount(part, share, size).reshape(-1, classes) for part, share in parts], axis=1)
     return counts[0] if groups is None else counts
 
@@ -57,6 +62,7 @@ def confusions(truth: np.ndarray, predicted: np.ndarray, classes: int, weights: 
     """
     weights = np.ones(len(truth), np.int64) if weights is None else weights
     if truth.ndim == 1:
+        classes = max(classes, int(predicted.max(initial=0)) + 1)
         counts = np.bincount(truth * classes + predicted, weights, minlength=classes**2)
         return counts.reshape(classes, classes).astype(weights.dtype)
     missed, spurious = truth & ~predicted, predicted & ~truth

@@ -110,8 +110,8 @@ class Estimate:
         return cls(value, *(error.unless_none(rows) if rows else error).around(value, lowest))
 
     def in_words(self, sign: str = "") -> str:
-        interval = "" if self.low is None else f" ({self.low:{sign}.3f} to {self.high:{sign}.3f})"
-        return f"{self.value:{sign}.3f}{interval}"
+        interval = "" if self.low is None else f" ({self.low:{sign}z.3f} to {self.high:{sign}z.3f})"
+        return f"{self.value:{sign}z.3f}{interval}"
 
 
 def estimate(

@@ -12,9 +12,8 @@ import pandas as pd
 from corpuscope.core.figures.manifest import Caption
 from corpuscope.core.report.parts import Block, Column, Files, Picture, ShownTable
 from corpuscope.core.storage import store
-from corpuscope.core.write.csv_table import csv_text
 
-MAX_ROWS = 100
+MAX_ROWS, MAX_SEARCHED_ROWS = 100, 10_000
 MAX_CELL_CHARACTERS = 400
 PROSE_COLUMNS = {"text", "votes", "other_text", "title", "duplicate_title", "reason", "The paper", "This run"}
 PROSE_COLUMNS |= {"other_title", "note"}
@@ -26,15 +25,16 @@ def data_url(content: bytes, kind: str) -> str:
 
 def table(frame: pd.DataFrame, caption: str, *, name: str, link: str = "", most: int = MAX_ROWS) -> list[Block]:
     """Columns that are wholly empty are left out, and so is an empty table."""
-    shown = frame.head(most)
+    shown = frame.head(max(most, MAX_SEARCHED_ROWS))
     shown = shown.loc[:, [bool((shown[column].notna() & (shown[column] != "")).any()) for column in shown]]
     if shown.empty:
         return []
     if len(frame) > most:
         caption += f" The first {most:,} of {len(frame):,} rows are shown."
+        caption += f" The filter searches the first {len(shown):,}." * (len(frame) > len(shown))
     columns = [Column(column.replace("_", " "), _style(shown[column])) for column in shown]
     rows = [list(map(_cell, shown.columns, row)) for row in shown.itertuples(index=False)]
-    return [ShownTable(name, caption, columns, rows, data_url(csv_text(shown).encode("utf-8-sig"), "text/csv"), link)]
+    return [ShownTable(name, caption, columns, rows[:most], rows[most:], link)]
 
 
 def _style(column: pd.Series) -> str:
@@ -49,7 +49,7 @@ def _cell(column: str, value: object) -> str:
     if isinstance(value, int | float) and column == "year":
         return f"{value:.0f}"
     if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+        return f"{value:,}" if isinstance(value, int) else f"{value:z.3f}"
     return str(value) if len(str(value)) <= MAX_CELL_CHARACTERS else str(value)[:MAX_CELL_CHARACTERS] + "…"
 
 

@@ -23,6 +23,7 @@ class Chapter:
     headlines: dict[str, str]
     inputs: list[InputFile]
     findings: list[object]  # the dataclasses whose fields make up its entry in summary.json
+    standing: str = ""
     lead: Sequence[Block] = ()
     changes: Sequence[str] = ()  # since the previous run
 

@@ -14,6 +14,7 @@ WORKS = {
     "2020. doi:10.1007/978-3-030-63799-6_26",
     "Callaghan and Müller-Hansen": "Callaghan MW, Müller-Hansen F. Statistical stopping criteria for automated "
     "screening in systematic reviews. Systematic Reviews, 2020.",
+    "Calderon et al.": "Calderon N, Reichart R, Dror R. The Alternative Annotator Test for LLM-as-a-Judge. ACL 2025.",
     "Walker et al.": "Walker VR et al. BVA decisions with rhetorical roles. github.com/LLTLab/VetClaims-JSON",
     "Bhattacharya et al.": "Bhattacharya P, Paul S, Ghosh K, Ghosh S, Wyner A. Identification of Rhetorical Roles of "
     "Sentences in Indian Legal Judgments. JURIX 2019.",

@@ -32,7 +32,7 @@ class ShownTable:
     caption: str
     columns: list[Column]
     rows: list[list[str]]
-    download: str  # a data URL
+    further: list[list[str]]  # rows that the filter and the order reach too
     link: str
 
 
@@ -64,6 +64,7 @@ class Section:
     key: str  # sections with the same key are joined, under the first one's title
     title: str
     blocks: Sequence[Block]
+    heading: str = ""  # of a group of sections that starts with this one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +72,8 @@ class Part:
     """What one study adds to the report."""
 
     answers: Sequence[Answer] = ()
+    standing: str = ""  # one sentence above all answers
+    notes: Sequence[str] = ()
     lead: Sequence[Block] = ()  # shown beside the first answer
     sections: Sequence[Section] = ()
     methods: str = ""

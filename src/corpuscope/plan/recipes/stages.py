@@ -7,7 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpuscope.audit import studies
-from corpuscope.audit.jobs import CorpusJob, CorrectionsJob, DataJob, FitJob, ScoreJob, StudyJob
+from corpuscope.audit.jobs import (
+    ChosenFitJob,
+    CorpusJob,
+    CorrectionsJob,
+    DataJob,
+    FitJob,
+    PredictionsJob,
+    ScoreJob,
+    StudyJob,
+)
 from corpuscope.core.job import DrawJob, FetchJob, Job
 from corpuscope.core.locations import PACKAGE
 from corpuscope.core.output.folder import WORK
@@ -60,13 +69,15 @@ def _reading(run: Run, name: str, *, without: Sequence[str] = ()) -> dict[str, A
 
 
 def _data(run: Run, name: str, *without: str) -> dict[str, Any]:
-    read = _reading(run, name, without=["journal", *without])
+    read = _reading(run, name, without=["journal", "prediction_names", *without])
     return read | {"published": run.items[name].published, "has_journal": name in run.with_journal}
 
 
 def _read_corpus(run: Run, name: str) -> Needs:
     """The pool counts only where a correction may bring one of its rows in."""
-    read = _data(run, name, "predictions", "vectors", "corrections", *["pool"] * (name not in run.with_journal))
+    read = _data(
+        run, name, "predictions", "vectors", "corrections", "epsilon", *["pool"] * (name not in run.with_journal)
+    )
     return Needs(CorpusJob(**read, seed=run.config.seed, folds=run.config.folds, splits=len(run.grid(name).folds)))
 
 
@@ -112,16 +123,28 @@ def _dotted(functions: Iterable[Callable[..., object]]) -> list[str]:
 def _fit(run: Run, name: str, model: str, series: str) -> Needs:
     study, classifier = studies.owner_of(series), Classifier.of(model, run.config)
     code = [classifier.module, *_dotted([studies.load(study).series[series]])]
-    return Needs(FitJob(seed=run.config.seed, study=study, classifier=classifier), code)
+    files, is_main = _estimator_files(run, [model]), model not in run.config.estimators or model == run.config.model
+    return Needs(FitJob(files=files, seed=run.config.seed, study=study, classifier=classifier, is_main=is_main), code)
+
+
+def _estimator_files(run: Run, models: Iterable[str]) -> list[tuple[Path, str]]:
+    return [(own.file, _checksum(run, own.file)) for model in models if (own := run.config.estimators.get(model))]
+
+
+def _fit_chosen(run: Run, name: str) -> Needs:
+    classifiers = [Classifier.of(learner.model, run.config) for learner in run.learners(name)]
+    code = [*(classifier.module for classifier in classifiers), *_dotted(studies.load("recommended").series.values())]
+    return Needs(ChosenFitJob(seed=run.config.seed, learners=run.learners(name), classifiers=classifiers), code)
 
 
 def _study(run: Run, name: str, study: str) -> Needs:
     part, fits = studies.load(study), run.fits_read_by(name, study)
     compares = "compared vectors" in part.reads or "compare" in part.fits_of
-    learners = run.learners(name)[: None if compares else 1 if "vectors" in part.reads else 0]
+    learners = run.learners(name)[: None if compares else 1 if "vectors" in part.reads or part.fits_of else 0]
     classifiers = [Classifier.of(learner.model, run.config) for learner in learners if part.trains]
     inputs = [*run.studies_before(name, study), *run.tables_read_by(name, study), *(file for _, file in fits)]
     job = StudyJob(
+        files=_estimator_files(run, [learner.model for learner in learners if part.trains and not compares]),
         seed=run.config.seed,
         settings=getattr(run.config, part.settings).model_dump() if part.settings else {},
         fits=[trial for trial, _ in fits],
@@ -167,11 +190,15 @@ def _evaluate(run: Run, name: str) -> Needs:
 def _report(run: Run, name: str) -> Needs:
     running = {item: run.studies(item) for item in run.datasets}
     of_this_machine = {"out", "mirror", "cache", "downloads", "catalogue", "paths_from"}
-    work = run.config.out / WORK
+    work, named = (
+        run.config.out / WORK,
+        {key: f"{e.file.name}:{e.function}" for key, e in run.config.estimators.items()},
+    )
     stored = {name: {kind: [work / f for f in files] for kind, files in run.stored(name).items()} for name in run.items}
     job = ReportJob(
         config=run.config,
-        settings=run.config.model_dump(mode="json", exclude=of_this_machine) | {"studies": run.chosen},
+        settings=run.config.model_dump(mode="json", exclude=of_this_machine)
+        | {"studies": run.chosen, "estimators": named},
         datasets=running,
         stored={name: Stored(**files) for name, files in stored.items()},
         inputs=[file for item in run.items.values() for file in item.files],
@@ -187,7 +214,9 @@ STAGES: dict[str, Callable[..., Needs]] = {
     "fetch_model": _encoder,
     "embed": _embed,
     "read_corpus": _read_corpus,
-    "read_predictions": lambda run, name: Needs(Job(files=_files(run, name, "predictions"))),
+    "read_predictions": lambda run, name: Needs(
+        PredictionsJob(files=_files(run, name, "predictions"), names=run.datasets[name].entry.prediction_names)
+    ),
     "read_vectors": lambda run, name: Needs(Job(files=_files(run, name, "vectors"))),
     "describe": lambda run, name: Needs(DataJob(**_data(run, name))),
     "take_corrections": lambda run, name: Needs(
@@ -195,6 +224,7 @@ STAGES: dict[str, Callable[..., Needs]] = {
     ),
     "take_decisions": _take_decisions,
     "fit": _fit,
+    "fit_chosen": _fit_chosen,
     "score": lambda run, name: Needs(ScoreJob(trials=run.scored_trials(name), learner=run.learner(name))),
     "study": _study,
     "draw_audit": _draw_audit,

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from corpuscope.core.report.parts import Answer
-from corpuscope.core.report.words import count, percent
+from corpuscope.core.report.words import count, hours, percent
 from corpuscope.screening.chapter.reading.estimate import next_hour
 from corpuscope.screening.chapter.reading.new_review import first_reading
-from corpuscope.screening.chapter.reading.progress import beyond_reading, why_no_cutoff
+from corpuscope.screening.chapter.reading.progress import beyond_reading, late_records, why_no_cutoff
 from corpuscope.screening.chapter.reading.stopping import stop_answer
 from corpuscope.screening.chapter.reading.team import agreement_answer, team_reading
 from corpuscope.screening.findings import Evaluation, RoundFindings
 
-UNTIL_IT_PASSES = "Pass the sheet back until the stopping test passes."
+UNTIL_IT_PASSES = "Read on the page, with `corpuscope review`, or pass the sheet back, until the stopping test passes."
 
 
 def screening_answers(
@@ -19,7 +19,7 @@ def screening_answers(
 ) -> list[Answer]:
     """`sheets` gives their file names by key, and `possible` the number of possible duplicates."""
     return [
-        team_reading(facts, sheets)
+        team_reading(facts, sheets, records_per_hour)
         or (first_reading(facts, sheets["ranked"]) if facts.new_review else None)
         or _what_to_read(facts, sheets["ranked"], records_per_hour),
         *([_how_sure(facts, background), stop_answer(facts), *next_hour(facts)] if facts.ranked else []),
@@ -43,6 +43,8 @@ def _what_to_read(facts: RoundFindings, sheet: str, records_per_hour: float) -> 
     if decided.skipped and not facts.cutoffs.bounded:
         return Answer(question, f"Read the blank rows of {sheet} from the top.", UNTIL_IT_PASSES, "reading")
     read_on = f"Read {'on ' * bool(decided.records)}from rank {decided.records + 1:,} of {sheet}."
+    if decided.late_unread:
+        return Answer(question, read_on, f"{late_records(facts)} {UNTIL_IT_PASSES}", "reading")
     if decided.records and not decided.skipped and (not counts.to_read or decided.before_restart):
         why = "The stopping test has restarted" if decided.before_restart else "You are past the cut-off"
         unread = count(counts.to_read + counts.set_aside, "record")
@@ -52,8 +54,9 @@ def _what_to_read(facts: RoundFindings, sheet: str, records_per_hour: float) -> 
     start = "the blank rows down to rank" if decided.skipped else f"ranks {decided.records + 1:,} to"
     headline = f"Read {start} {decided.records + counts.to_read:,} of {sheet}."
     detail = (
-        f"That cut-off is a forecast. It would leave {count(counts.set_aside, 'record')} unread, about "
-        f"{counts.set_aside / records_per_hour:.1f} hours of reading. {UNTIL_IT_PASSES}"
+        f"That takes {hours(counts.to_read / records_per_hour)}. The cut-off is a forecast. It "
+        "would spare you the other "
+        f"{counts.set_aside:,}, and so save {hours(counts.set_aside / records_per_hour)}. {UNTIL_IT_PASSES}"
     )
     return Answer(question, headline if counts.to_read else read_on, detail, "reading")
 
@@ -76,7 +79,7 @@ def _how_sure(facts: RoundFindings, background: bool) -> Answer:
 
 def _removed(facts: RoundFindings, sheet: str, possible: int) -> Answer:
     flow = facts.prisma
-    headline = f"{count(flow.duplicates, 'duplicate')}, and {flow.already_screened:,} already screened."
+    headline = f"{count(flow.duplicates, 'duplicate')}, and {flow.already_screened:,} that the history has."
     detail = f"{count(flow.identified, 'candidate')} came in. Each removal is listed with the record that it repeats."
     if possible:
         detail += f" {count(possible, 'pair')} that may be duplicates stayed apart; rule on them in {sheet}."

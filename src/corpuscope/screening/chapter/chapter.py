@@ -54,6 +54,7 @@ def screening_chapter(files: Page, stored: Stored, config: ScreeningConfig) -> C
         about=_about(page),
         notice=collection.notice,
         notes=collection.notes + (encoder.notes if encoder else []),
+        standing="" if page.evaluation else _standing(page),
         answers=_answers(page),
         sections=joined_sections([*screening_sections(page), beside_the_paper(claims if is_built_in else [])]),
         claims=claims,
@@ -75,6 +76,15 @@ def _answers(page: ScreeningPage) -> list[Answer]:
         possible=page.collection.possible_duplicates,
     )
     return [*retraction_answer(page), *answers, *later_answers(page), removed]
+
+
+def _standing(page: ScreeningPage) -> str:
+    flow = page.facts.prisma
+    begun = f", {flow.unfinished:,} await a second screener" * bool(flow.unfinished)
+    return (
+        f"Of {count(page.facts.ranked, 'new record')}, {flow.screened:,} are screened{begun}, and "
+        f"{flow.sought:,} go on to full text."
+    )
 
 
 def _about(page: ScreeningPage) -> str:

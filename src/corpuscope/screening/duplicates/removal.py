@@ -145,6 +145,10 @@ def _refuse_empty_replay(collection: Collection) -> None:
     files = ", ".join(str(file["name"]) for file in collection.files if file["role"] != CANDIDATE)
     has = f"{files}: the history has {included:,} included and {len(past) - included:,} excluded records"
 
+    if past and not included:
+        raise InputError(
+            f"{has}. Check the decision column, or add a paper that you know to be relevant with --included."
+        )
     if min(included, len(past) - included) < MIN_PER_CLASS and any(entry.update for entry in collection.entries):
         raise InputError(
             f"{has} before the first update, and a replay needs {MIN_PER_CLASS} of each. Change `updates`."

@@ -12,6 +12,7 @@ from corpuscope.audit.data.formats.values import labels_in
 from corpuscope.audit.data.labels import multi_label
 from corpuscope.audit.data.read import columns
 from corpuscope.audit.data.read.model import Annotation, Choices, FileReading, Written
+from corpuscope.audit.data.read.sequence import with_sequence
 from corpuscope.audit.data.votes import cell_votes
 from corpuscope.audit.data.votes.cell_votes import Cast, CellVotes
 from corpuscope.core.errors import InputError
@@ -42,6 +43,8 @@ def read(source: SourceFile | Table, choices: Choices, *, labelled: bool, id_pre
         )
     shown = chosen | {"label": ",".join(label_columns) or None} | ({"annotator": in_cells.names} if in_cells else {})
     annotations = _annotations(replace(flat, choices=choices), chosen, label_columns, in_cells, id_prefix)
+    annotations, order = with_sequence(annotations, table, choices.order, chosen)
+    shown |= {"order": order} if order else {}
     return FileReading(
         table.name,
         table.format,

@@ -7,15 +7,17 @@ from itertools import islice
 
 from corpuscope.audit.data.formats.tools.passages import repeats_in, with_codes_together
 from corpuscope.audit.data.labels import multi_label
+from corpuscope.audit.data.labels.corrections import labels_meant
 from corpuscope.audit.data.labels.label_count import refuse_repeated_values, require_one_label
 from corpuscope.audit.data.labels.missing import missing_labels
 from corpuscope.audit.data.labels.spelling import document_key, joined, split_joined, unify
 from corpuscope.audit.data.read.model import POOL, TIED, Annotation, Choices, Dataset, Example, FileReading, Vote
+from corpuscope.audit.data.votes.machines import set_apart
 from corpuscope.audit.data.votes.voting import winners
 from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.files.limits import MAX_CLASSES, MAX_ROWS
 from corpuscope.core.files.source import Skipped
-from corpuscope.core.spelling import in_order, natural_key
+from corpuscope.core.spelling import in_order, label_key, natural_key
 from corpuscope.core.tables.table import too_many_rows
 
 SEVERAL_LABELS = "several labels on one row"
@@ -27,6 +29,7 @@ def consolidate(readings: list[FileReading], choices: Choices) -> Dataset:
     annotations = [annotation for reading in readings for annotation in reading.annotations]
     if len(annotations) > MAX_ROWS:
         raise too_many_rows(name)
+    annotations, by_machines = set_apart(name, annotations, choices.machines) if choices.machines else (annotations, [])
     annotations, missing_notes = _without_missing(annotations, choices.missing)
     annotations, passage_notes = _with_label_count_settled(readings, annotations, choices)
     annotations, document_notes = _with_one_name_a_document(annotations)
@@ -56,8 +59,15 @@ def consolidate(readings: list[FileReading], choices: Choices) -> Dataset:
     if any(len(votes) > 1 for votes in ballots):
         dataset.votes = {order: votes for order, votes in enumerate(ballots) if votes}
 
+    order = {item: number for number, item in enumerate(items)} if by_machines or choices.keep_cells else {}
+    names = {label_key(label): label for labels in label_sets.values() for label in labels}
+    for vote in by_machines:  # an answer that is no class stays as it is, and so is wrong
+        labels = labels_meant("; ".join(vote.labels), names, several=bool(choices.multi_label))
+        dataset.machine_votes.setdefault(order[vote.item], []).append(
+            Vote(vote.annotator, vote.labels if labels is None else labels)
+        )
+    dataset.splitter = next((reading.splitter for reading in readings if reading.splitter), "")
     if choices.keep_cells:
-        order = {item: number for number, item in enumerate(items)}
         dataset.written = list({id(a.written): (a.written, order[a.item]) for a in annotations if a.written}.values())
     return dataset
 
@@ -71,7 +81,9 @@ def _sort_out(
     for order, (group, labels) in enumerate(zip(groups, decided, strict=True)):
         first = group[0] if len(group) == 1 else min(group, key=lambda a: (not a.document, natural_key(a.id)))
         label = "" if labels is None else joined(labels)
-        row = Example(first.id, first.document or "", first.text, label, first.split, first.source, order)
+        row = Example(
+            first.id, first.document or "", first.text, label, first.split, first.source, order, first.sequence
+        )
         if not first.text:
             dataset.skipped.append(Skipped(first.file, first.place, "empty text"))
         elif not any(a.labels for a in group):

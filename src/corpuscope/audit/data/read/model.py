@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpuscope.core.files.source import Skipped
@@ -30,6 +31,11 @@ class Choices:
     files_are: str = "auto"
     vote: str = "majority"
     pending: str | None = None  # whether to count or ignore the responses on Argilla's pending records
+    order: str | None = None
+    machines: tuple[str, ...] = ()
+    spans_of: tuple[Path, ...] = ()
+    outside: str | None = None
+    language: str | None = None
     keep_cells: bool = False  # for writing the user's rows out again
 
     @classmethod
@@ -54,6 +60,7 @@ class Annotation(NamedTuple):
     source: str = ""
     written: "Written | None" = None
     position: str = ""  # where in its document a coded passage starts
+    sequence: float = 0  # its place in its document, where a column gives that
 
 
 class Written(NamedTuple):
@@ -80,6 +87,7 @@ class FileReading:
     annotations: list[Annotation] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    splitter: str = ""
 
 
 class Example(NamedTuple):
@@ -90,6 +98,7 @@ class Example(NamedTuple):
     split: str = ""  # the cell of the user's split column, or "train" or "test" by the kind of file
     source: str = ""
     order: int = 0  # its place in the files
+    sequence: float = 0
 
 
 SHOWN = list(Example._fields[:4])
@@ -110,6 +119,8 @@ class Dataset:
     tied: list[Example] = field(default_factory=list)
     votes: dict[int, list[Vote]] = field(default_factory=dict)  # by `order`, if any text has several
     written: list[tuple[Written, int]] = field(default_factory=list)  # each with its `order`, if cells were kept
+    machine_votes: dict[int, list[Vote]] = field(default_factory=dict)  # by `order`
+    splitter: str = ""  # the language for which corpuscope cut the sentences, if it did
     rows_in_files: int = 0  # how many values `order` takes before those of the pool files
     admitted: set[int] = field(default_factory=set)  # the `order` of rows that have a label only through a correction
 

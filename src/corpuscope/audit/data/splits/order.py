@@ -1,4 +1,6 @@
-"""The reading order of rows. Ids give it where they count the rows of a document, and otherwise the file does."""
+"""The reading order of rows. A column may give it. Else ids do where they count the rows of a document, and
+otherwise the file does.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -21,7 +23,7 @@ def in_reading_order(rows: Sequence[Example]) -> list[Example]:
 
     def key(row: Example) -> tuple[object, ...]:
         within = () if by_file and row.document else (natural_key(row.id), row.text, row.label, row.id)
-        return natural_key(row.document), row.document or row.text, *within
+        return natural_key(row.document), row.document or row.text, row.sequence, *within
 
     return sorted(rows, key=key)
 

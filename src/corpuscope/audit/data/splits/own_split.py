@@ -55,17 +55,23 @@ def text_keys(texts: pd.Series) -> pd.Series:
     return texts.map(lambda text: "t" + sha256(same_text_key(text).encode()).hexdigest()[:15])
 
 
-def folds_table(rows: pd.DataFrame, about: CorpusFacts, tested: Tested) -> pd.DataFrame:
+def folds_table(rows: pd.DataFrame, about: CorpusFacts, tested: Tested, model: str) -> pd.DataFrame:
     """What `from_earlier_run` reads. `predicted` is by the first seed, and empty for a row that is never tested."""
     predicted = np.full(len(rows), "", dtype=object)
     predicted[tested.rows] = about.named(tested.predicted[0])
     fold = about.fold_name(rows.fold.to_numpy())
-    return rows[["id", "document"]].assign(fold=fold, text_key=text_keys(rows.text), predicted=predicted)
+    return rows[["id", "document"]].assign(
+        fold=fold, text_key=text_keys(rows.text), predicted=predicted, label=about.names[rows.label], model=model
+    )
 
 
-def from_earlier_run(file: Path, table: pd.DataFrame, seed: int) -> tuple[pd.Series, np.ndarray]:
-    """Each row's split, with new documents spread over the earlier folds, and what was predicted for it then."""
-    old = read_columns(file, required=["fold"], optional=["id", "document", "text_key", "predicted"])
+def from_earlier_run(
+    file: Path, table: pd.DataFrame, labels: np.ndarray, seed: int
+) -> tuple[pd.Series, np.ndarray, str]:
+    """Each row's split, with new documents spread over the earlier folds; what was predicted then, if the row has kept
+    its label; and by which model.
+    """
+    old = read_columns(file, required=["fold"], optional=["id", "document", "text_key", "predicted", "label", "model"])
     new = table[["id", "document"]].assign(text_key=text_keys(table.text))
     row_key = "text_key" if (old.text_key != "").all() else "id"
     unit = "document" if (old.document != "").all() and (new.document != "").all() else row_key
@@ -83,7 +89,8 @@ def from_earlier_run(file: Path, table: pd.DataFrame, seed: int) -> tuple[pd.Ser
         keys = list(dict.fromkeys([unit, row_key]))
         return pd.MultiIndex.from_frame(rows[keys].assign(copy=rows.groupby(keys).cumcount()))
 
-    return split, old.predicted.set_axis(keyed(old)).reindex(keyed(new), fill_value="").to_numpy()
+    then = old[["predicted", "label"]].set_axis(keyed(old)).reindex(keyed(new), fill_value="")
+    return split, then.predicted.where((then.label == "") | (then.label == labels), "").to_numpy(), old.model.iloc[0]
 
 
 def _new_folds(table: pd.DataFrame, split: pd.Series, seed: int) -> dict[int, str]:

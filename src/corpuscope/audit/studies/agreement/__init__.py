@@ -21,6 +21,7 @@ class Annotators:
     alpha: Estimate | None  # None where all votes are for one class
     f1_against_each_other: float | None
     commonest_dispute: DisputedPair | None
+    unsettled: int = 0
 
 
 @dataclass(frozen=True)

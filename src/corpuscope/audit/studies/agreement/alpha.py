@@ -78,6 +78,29 @@ class Votes:
                 found[name] = Estimate(value, *Error(jackknife_error(others), len(others) - 1).around(value, lowest=-1))
         return found
 
+    def ordinal_alpha(self, scale: Sequence[str]) -> Estimate:
+        """Two values lie as far apart as there are votes between them."""
+        chosen = _summed(
+            self.texts,
+            self.marks[:, [self.classes.index(name) for name in scale if name in self.classes]].astype(float),
+        )
+        blocks = np.empty(len(chosen), np.int64)
+        blocks[self.texts] = self.documents % MAX_BLOCKS
+        weighted = chosen / (chosen.sum(axis=1, keepdims=True) - 1)
+        pairs = np.stack([_summed(blocks, weighted * column[:, None]) for column in chosen.T], axis=1)
+        totals = _summed(blocks, chosen)
+
+        def of(pairs: np.ndarray, totals: np.ndarray) -> float:
+            middles = totals.cumsum() - totals / 2
+            apart = np.subtract.outer(middles, middles) ** 2
+            return float(1 - ratio((totals.sum() - 1) * (pairs * apart).sum(), totals @ apart @ totals))
+
+        value = of(whole := pairs.sum(axis=0), every := totals.sum(axis=0))
+        others = np.array([of(whole - own, every - votes) for own, votes in zip(pairs, totals, strict=True)])
+        if len(others) < MIN_GROUPS or np.isnan(others).any():
+            return Estimate(value)
+        return Estimate(value, *Error(jackknife_error(others), len(others) - 1).around(value, lowest=-1))
+
     def f1_against_each_other(self) -> float:
         """The weighted F1 of one annotator, with another's labels as the truth."""
         seen, chosen, _ = self._by_document().sum(axis=(1, 2))

@@ -16,7 +16,10 @@ def analyse(evidence: Evidence) -> Result[AgreementFindings]:
     if votes.order.duplicated().any():
         cast = Votes.of(votes[["order", "document", "annotator", "labels"]].itertuples(index=False))
         alpha, kappas = cast.alpha(), cast.kappas()
+        if evidence.about.scale:
+            alpha[""] = cast.ordinal_alpha(evidence.about.scale)
         team = Annotators(
+            unsettled=(disputes.adjudicated == "").sum(),
             annotators=len(set(cast.annotators) - {""}),
             texts=cast.texts.max() + 1,
             disputes=len(disputes),

@@ -1,5 +1,4 @@
 from corpuscope.audit.framework.page import AuditPage
-from corpuscope.audit.studies import split
 from corpuscope.audit.studies.agreement import AgreementFindings, Annotators
 from corpuscope.core.report.blocks import table
 from corpuscope.core.report.parts import Answer, Part, Section
@@ -33,14 +32,11 @@ def answer(team: Annotators, page: AuditPage) -> Answer:
         )
     elif pair:
         detail.append(f"The commonest dispute is {pair.label} against {pair.other} ({pair.texts:,}).")
-    scored = page.evidence.found(split.SplitFindings)
-    if scored and team.f1_against_each_other is not None and not page.learning.main_failed:
+    if team.unsettled and "review" in page.sheet_names:
         detail.append(
-            f"One annotator reaches F1 {team.f1_against_each_other:.3f} against another. The model reaches "
-            f"{scored.trust.f1:.3f} against their joint label where they have one, which is an easier test."
+            f"Settle {count(team.unsettled, 'open dispute')} with `corpuscope review`, or in "
+            f"{page.sheet_names['review']}."
         )
-    if team.disputes and "review" in page.sheet_names:
-        detail.append(f"Settle the disputes in {page.sheet_names['review']}.")
     return Answer(QUESTION, headline, " ".join(detail), "agreement")
 
 
@@ -50,7 +46,12 @@ def report(found: AgreementFindings, page: AuditPage) -> Part:
     alpha = page.evidence.table("agreement").replace({"label": {"": "All classes"}})
     differing = page.evidence.table("annotator_confusions").query("label != others")
     blocks = [
-        *table(alpha, "Krippendorff's alpha, with 95% intervals.", name="agreement", link=page.link("agreement.csv")),
+        *table(
+            alpha,
+            "Krippendorff's alpha, with 95% intervals." + " That of all classes is ordinal." * bool(page.about.scale),
+            name="agreement",
+            link=page.link("agreement.csv"),
+        ),
         *page.table("disputed_pairs", "The pairs of labels behind the disputes."),
         *page.table("annotator_pairs", "Cohen's kappa for each pair of annotators, on the texts that both labelled."),
         *table(
@@ -66,7 +67,10 @@ def report(found: AgreementFindings, page: AuditPage) -> Part:
     rule = "a vote weighted by reliability (Dawid and Skene)" if page.data.vote == "weighted" else "the majority"
     people = f" by {count(team.annotators, 'annotator')}" if team.annotators else ""
     agreed = (
-        f" Krippendorff's alpha was {team.alpha.in_words()}, with a 95% interval by jackknife." if team.alpha else ""
+        f" Krippendorff's {'ordinal ' * bool(page.about.scale)}alpha was {team.alpha.in_words()}, with a "
+        "95% interval by jackknife."
+        if team.alpha
+        else ""
     )
     return Part(
         answers=[answer(team, page)],

@@ -13,7 +13,6 @@ class AnnotateFindings:
 STUDY = Study(
     findings=AnnotateFindings,
     place=32,
-    rests_on_main_model=True,
     tables=("annotate_sentences", "annotate_documents"),
     reads=("vectors", "pool"),
     after=("learning",),

@@ -12,6 +12,6 @@ def report(found: AnnotateFindings, page: AuditPage) -> Part:
     blocks = page.table("annotate_sentences", sentences, most=30) + page.table("annotate_documents", documents, most=30)
     ranked = f"The {page.data.pool:,} unlabelled texts are ranked for annotation."
     return Part(
-        sections=[Section("classes", "The classes", blocks)],
+        sections=[Section("pool", "What to label next", [] if page.learning.all_failed else blocks)],
         cautions={QUESTION: ranked} if page.data.pool else {},
     )

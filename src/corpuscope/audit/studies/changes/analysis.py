@@ -16,7 +16,7 @@ def analyse(evidence: Evidence) -> Result[ChangesFindings]:
     if evidence.has("suspects"):
         doubted = evidence.table("suspects").query("label != suggested")
         snapshot["doubted"] = (rows.document + rows.text).isin(doubted.document + doubted.text)
-    for learner in evidence.learners if evidence.fits else ():
+    for learner in evidence.working:
         tested, predicted = evidence.tested_by(learner), np.full(len(rows), "", dtype=object)
         predicted[tested.rows] = about.named(tested.predicted[0])
         snapshot[PREDICTED + learner.shown] = predicted

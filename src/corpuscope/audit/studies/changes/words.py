@@ -5,7 +5,7 @@ from corpuscope.audit.stats.trust import Estimate
 from corpuscope.audit.studies.changes import ChangesFindings
 from corpuscope.audit.studies.changes.comparison import Comparison
 from corpuscope.core.report.parts import Part
-from corpuscope.core.report.words import count
+from corpuscope.core.report.words import count, share
 
 MOSTLY_DOUBTED = 0.5
 
@@ -34,13 +34,13 @@ def in_the_score(model: str, rows: int, gain: Estimate) -> str:
 def report(found: ChangesFindings, page: AuditPage) -> Part:
     if page.previous is None:
         return Part()
-    both, model = Comparison(page.previous, page.evidence.table("snapshot"), page.about), page.spoken_of
+    both, model = Comparison(page.previous, page.evidence.table("snapshot"), page.about), page.voice.model
     changes = [f"In the data: {said}."] if (said := ", ".join(in_the_data(both))) else []
     if paired := both.paired_change(model, page.evidence.rows.group.to_numpy()):
         changes.append(in_the_score(model, *paired))
         if both.touched_doubts >= MOSTLY_DOUBTED:
             changes.append(
-                f"The models had doubted {both.touched_doubts:.0%} of the rows that left or were relabelled. "
+                f"The models had doubted {share(both.touched_doubts)} of the rows that left or were relabelled. "
                 "That makes the test easier, so any further rise in today's score is no gain."
             )
     return Part(changes=changes)

@@ -42,8 +42,7 @@ def verdict(f1: float, rows: int, groups: int, gain: Gain, rival: Rival, *, lear
 def _by_data(f1: float, rows: int, groups: int, gain: Gain) -> str:
     if isnan(f1):
         return UNKNOWN
-    if not rows:  # it got votes, and never won
-        return REVIEW
+
     if rows < FEW_ROWS or groups < FEW_GROUPS:
         return COLLECT
     if f1 >= GOOD_F1:
@@ -53,4 +52,4 @@ def _by_data(f1: float, rows: int, groups: int, gain: Gain) -> str:
     if gain.expected >= USEFUL_GAIN:
         return COLLECT if gain.low > 0 and still_rising else UNKNOWN
     # "More data won't help" needs an interval that rules out a large gain.
-    return REVIEW if gain.high < 4 * USEFUL_GAIN else UNKNOWN
+    return REVIEW if gain.high < 4 * USEFUL_GAIN and rows >= 2 * FEW_ROWS else UNKNOWN

@@ -1,6 +1,6 @@
 """Would another model do better? Each is trained on the same folds, and compared row by row with the main one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from corpuscope.audit.framework.study import Study
 from corpuscope.audit.framework.trial import Grid, Trial
@@ -20,6 +20,8 @@ class ModelRow:
     difference_low: float | None
     difference_high: float | None
     micro_f1: float | None = None
+    mean_absolute_error: float | None = None
+    rows: int | None = None  # that it was tested on, if some model lacks any
     note: str = ""
 
     @property
@@ -31,9 +33,7 @@ class ModelRow:
 class CompareFindings:
     comparison: list[ModelRow]  # the main model comes first
 
-    @property
-    def best_other(self) -> ModelRow | None:
-        return max(self.comparison[1:], key=lambda row: row.weighted_f1, default=None)
+    failures: list[str] = field(default_factory=list)  # of the user's estimators
 
 
 def lay_out(grid: Grid) -> list[Trial]:
@@ -44,9 +44,9 @@ STUDY = Study(
     findings=CompareFindings,
     place=45,
     trials=lay_out,
-    tables=("comparison", "comparison_by_class", "predictions", "confusion"),
+    tables=("comparison", "comparison_by_class", "predictions", "confusion", "no_class"),
     files=(LATEX,),
     reads=("predictions",),
     fits_of=("split", "compare"),
-    needs=("split", "gains", "final_model"),
+    needs=("split", "gains", "choice", "recommended", "final_model"),
 )

@@ -14,7 +14,7 @@ def draw(found: CompareFindings, evidence: Evidence) -> Iterator[Drawing]:
     for name, model in zip(
         ("confusion", "confusion_best"), dict.fromkeys([found.comparison[0].model, best.model]), strict=False
     ):
-        yield confusion_figure(name, model, table[table.model == model], evidence.about.classes)
+        yield confusion_figure(name, model, table[table.model == model], evidence.about.in_order)
 
 
 def confusion_figure(name: str, model: str, table: pd.DataFrame, classes: list[str]) -> Drawing:

@@ -8,12 +8,12 @@ TITLE = "Models compared"
 
 
 def _methods(found: CompareFindings, page: AuditPage) -> str:
-    main = page.config.model.partition(":")[0]
+    main = page.config.main_model.partition(":")[0]
     kinds = dict.fromkeys(row.model.partition(":")[0] for row in found.comparison[1:])
     others = [
         f"{kind} ({MODELS[kind].description.format(config=page.config)})"
         if kind in MODELS
-        else "our own model's held-out predictions"
+        else f"our own {kind}" + " (held-out predictions)" * (kind not in page.config.estimators)
         for kind in kinds
         if kind != main
     ]
@@ -33,13 +33,15 @@ def _methods(found: CompareFindings, page: AuditPage) -> str:
 def report(found: CompareFindings, page: AuditPage) -> Part:
     main, kinds = found.comparison[0].model, {row.model.partition(":")[0] for row in found.comparison}
     caption = (
-        f"Each model's F1 with its 95% interval, from one training seed. The difference is from {main}, on the same "
+        f"Each model's F1 with its 95% interval, from one training seed. The difference is from `{main}`, on the same "
         "rows; where its interval lies above zero, the model is better. "
-        + " ".join(f"The model {kind} {MODELS[kind].in_short}." for kind in MODELS if kind in kinds)
+        + " ".join(f"The model `{kind}` {MODELS[kind].in_short}." for kind in MODELS if kind in kinds)
     )
-    blocks = page.table("comparison", caption) + text(*(row.note for row in found.comparison))
+    blocks = page.table("comparison", caption) + text(*dict.fromkeys(row.note for row in found.comparison))
+    blocks += page.table("no_class", "Answers that are no class.", most=20)
     blocks += page.files(LATEX, "comparison_by_class.csv", "predictions.csv", "confusion.csv")
     return Part(
         sections=[Section("models", TITLE, blocks + page.figures("confusion", "confusion_best"))],
         methods=_methods(found, page),
+        notes=found.failures,
     )

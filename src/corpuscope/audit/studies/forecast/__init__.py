@@ -1,9 +1,10 @@
 """Should I annotate more? The size curve is extended, and the method is tested on the curve's first half."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 from corpuscope.audit.framework.study import Study
+from corpuscope.audit.stats.trust import Estimate
 
 Trend = Literal["rising", "flat", "unclear", "erratic", "untested", "unknown"]
 FLAT_GAIN, SURELY_SMALL_GAIN = 0.01, 0.03
@@ -62,6 +63,13 @@ class Outlook:
     latest: int | None = None
 
     @property
+    def gain(self) -> Estimate | None:
+        """From twice the data."""
+        if self.doubled is None or self.now is None:
+            return None
+        return Estimate(*(score - self.now for score in astuple(self.doubled)))
+
+    @property
     def trusted(self) -> bool:
         """Whether advice may rest on the forecast."""
         return self.trend in ("rising", "flat", "unclear")
@@ -75,7 +83,6 @@ class ForecastFindings:
 STUDY = Study(
     findings=ForecastFindings,
     place=20,
-    rests_on_main_model=True,
     tables=("forecast", "backtest"),
     settings="forecast",
     reads=("scores",),

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,37 +8,9 @@ from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.study import Result
 from corpuscope.audit.stats import metrics
 from corpuscope.audit.stats.trust import Estimate
-from corpuscope.audit.studies import compare, forecast, noise, suspects
+from corpuscope.audit.studies import baselines, compare, forecast, noise, split, suspects
 from corpuscope.audit.studies.gains import GainFindings, Step
 from corpuscope.audit.studies.learning import learning_of
-
-
-def _documents(evidence: Evidence) -> Iterator[Step]:
-    if not (found := evidence.found(forecast.ForecastFindings)):
-        return
-    outlook, unit = found.forecast, evidence.about.unit
-    if outlook.trusted and (doubled := outlook.doubled) and (now := outlook.now) is not None:
-        yield Step("documents", f"Twice the {unit}", Estimate(doubled.f1 - now, doubled.low - now, doubled.high - now))
-    elif last := outlook.last_doubling:
-        yield Step("documents", f"The last doubling of the {unit}", Estimate(last.gain, last.gain_low, last.gain_high))
-
-
-def _model(evidence: Evidence) -> Iterator[Step]:
-    if (found := evidence.found(compare.CompareFindings)) and (best := found.best_other):
-        yield Step("model", f"The best other model ({best.model})", best.gain)
-
-
-def _labels(evidence: Evidence) -> Iterator[Step]:
-    doubted, noisy = evidence.found(suspects.SuspectFindings), evidence.found(noise.NoiseFindings)
-    exhausted = doubted and doubted.reviewed and doubted.reviewed.pays is False
-    if doubted and doubted.labels_judged and not exhausted and noisy and noisy.noise_level:
-        labels = max(1, metrics.marks(evidence.labelled.truth, len(evidence.about.classes)).sum())
-        shares = doubted.suspects.strong / labels, doubted.suspects.disputed / labels
-        yield Step(
-            "labels",
-            "Correcting the doubtful labels",
-            cost_of_errors(evidence.table("overall"), list(noisy.curves), *shares),
-        )
 
 
 def cost_of_errors(overall: pd.DataFrame, series: list[str], likely: float, most: float) -> Estimate:
@@ -60,7 +32,61 @@ def cost_of_errors(overall: pd.DataFrame, series: list[str], likely: float, most
     return Estimate(float(np.mean(losses[: len(series)])), low, high)
 
 
+def _documents(evidence: Evidence) -> Iterator[Step]:
+    if not (found := evidence.found(forecast.ForecastFindings)):
+        return
+    outlook, unit, rows = found.forecast, evidence.about.unit, len(evidence.rows)
+    if outlook.trusted and outlook.gain:
+        yield Step("documents", f"Twice the {unit}", outlook.gain, rows)
+    elif last := outlook.last_doubling:
+        yield Step(
+            "documents",
+            f"The last doubling of the {unit}",
+            Estimate(last.gain, last.gain_low, last.gain_high),
+            rows,
+            is_past=True,
+        )
+
+
+def _labels(evidence: Evidence, series: list[str]) -> Iterator[Step]:
+    doubted = evidence.found(suspects.SuspectFindings)
+    exhausted = doubted and doubted.reviewed and doubted.reviewed.pays is False
+    if doubted and doubted.labels_judged and doubted.suspects.strong and not exhausted and series:
+        labels = max(1, metrics.marks(evidence.labelled.truth, len(evidence.about.classes)).sum())
+        gain = cost_of_errors(
+            evidence.table("overall"), series, doubted.suspects.strong / labels, doubted.suspects.disputed / labels
+        )
+        yield Step("labels", "Correcting the doubtful labels", gain, doubted.suspects.strong)
+
+
+def _model(rivals: Mapping[str, Estimate]) -> list[Step]:
+    best = sorted(rivals, key=lambda name: -rivals[name].value)[:1]
+    return [Step("model", f"The best other model ({name})", rivals[name], model=name) for name in best]
+
+
+def steps_from(
+    evidence: Evidence, trust: split.Trust, rivals: Mapping[str, Estimate], noise_series: list[str]
+) -> list[Step]:
+    """`rivals` holds other models' leads. Where the model agrees with people as well as they do, more data can
+    show no gain.
+    """
+    limits = evidence.found(baselines.BaselineFindings)
+    at_ceiling = limits and limits.baselines.annotator is not None and trust.f1 >= limits.baselines.annotator
+    return [*(() if at_ceiling else _documents(evidence)), *_model(rivals), *_labels(evidence, noise_series)]
+
+
 def analyse(evidence: Evidence) -> Result[GainFindings]:
+    compared, scored, noisy = (
+        evidence.found(compare.CompareFindings),
+        evidence.found(split.SplitFindings),
+        evidence.found(noise.NoiseFindings),
+    )
+    assert compared and scored
+    rivals = {row.model: row.gain for row in compared.comparison[1:]}
     if (learning := learning_of(evidence)).main_failed:  # the other two gains are the main model's
-        return Result(GainFindings([] if learning.all_failed else list(_model(evidence))))
-    return Result(GainFindings([*_documents(evidence), *_model(evidence), *_labels(evidence)]))
+        return Result(GainFindings([] if learning.all_failed else _model(rivals)))
+    return Result(
+        GainFindings(
+            steps_from(evidence, scored.trust, rivals, list(noisy.curves) if noisy and noisy.noise_level else [])
+        )
+    )

@@ -1,69 +1,74 @@
 from corpuscope.audit.framework.page import AuditPage
-from corpuscope.audit.studies import compare, forecast
-from corpuscope.audit.studies.compare.words import TITLE
-from corpuscope.audit.studies.gains import GainFindings, Step
+from corpuscope.audit.studies.gains import GainFindings, Step, best_of
 from corpuscope.core.report.parts import Answer, Part, Section, text
-from corpuscope.core.report.words import series
+from corpuscope.core.report.words import count, hours
 from corpuscope.models import MODELS
 
-QUESTION = "More data or a better model?"
+QUESTION = "What should I do next?"
+ROWS_AN_HOUR = 100
 
 
-def _advice(best: Step, page: AuditPage) -> tuple[str, str]:
-    """The headline, and what to type."""
-    compared, adds = page.evidence.found(compare.CompareFindings), f"{best.gain.value:.3f}"
+def _action(best: Step, page: AuditPage) -> tuple[str, str]:
+    """What to do, and how to start."""
     if best.step == "documents":
-        return f"Label more {page.about.unit}.", "Add them to your data, and run the audit again."
+        ranked = " `corpuscope review` offers your unlabelled texts." * bool(page.data.pool)
+        return f"label as many {page.about.unit} again", f"Add them to your data, and run the audit again.{ranked}"
     if best.step == "labels":
+        sheet = page.sheet_names["review"]
         return (
-            "Correct the doubtful labels.",
-            f"Fill in {page.sheet_names['review']}, and pass it back with --corrections.",
+            "check the doubtful labels",
+            f"Run `corpuscope review`, or fill in {sheet} and pass it back with --corrections.",
         )
-    assert compared and compared.best_other
-    if (model := compared.best_other.model) == "yours":
-        return f"Keep your own model: it adds {adds} to F1.", "The other answers describe a weaker model."
-    kind = MODELS[model.partition(":")[0]].in_short
-    return f"Use a better model: {model} adds {adds} to F1.", (
-        f"That model {kind}. Add --model {model} to see every answer for it, or label new files with it "
-        "from this report's folder: "
-        f"corpuscope predict {page.path()} FILE --out predicted.csv (FILE holds the texts)."
+    if best.model.partition(":")[0] in MODELS:
+        return (
+            f"leave `{page.voice.model}` for `{best.model}`",
+            "Run the audit again without naming a model. `corpuscope predict` uses the best one already.",
+        )
+    how = f"Add --model {best.model} to see every answer for it." * (best.model in page.config.estimators)
+    return (
+        f"use your own `{best.model}`",
+        f"`corpuscope predict` uses `{page.voice.model}`, so label new texts with your own code. {how}",
     )
 
 
-def answer(found: GainFindings, page: AuditPage) -> Answer:
-    gains = " ".join(f"{step.name}: {step.gain.in_words('+')}." for step in found.gains)
-    largest = max(found.gains, key=lambda step: step.gain.value)
-    if largest.gain.low is None and largest.gain.value > 0:
-        headline, command = _advice(largest, page)
-        unsure = f"Too few {page.about.unit} were tested to be sure of this."
-        return Answer(
-            QUESTION, f"Perhaps: {headline[0].lower()}{headline[1:]}", f"{unsure} {command} {gains}", "models"
+def answer(page: AuditPage) -> Answer:
+    voice = page.voice
+    others = [f"{step.name}: {step.gain.in_words('+')}." for step in voice.gains if step is not best_of(voice.gains)]
+    if not (best := best_of(voice.gains)):
+        use = (
+            f"To label new texts, run `corpuscope predict {page.path()} FILE --out predicted.csv` "
+            "in this report's folder."
         )
-    if not (best := found.best):
-        return Answer(QUESTION, "No step is sure to raise the score.", gains, "models")
-    headline, command = _advice(best, page)
-    ahead = page.evidence.found(forecast.ForecastFindings)
-    if best.step == "documents" and ahead and not ahead.forecast.trusted:  # a past gain promises no further one
-        headline = f"Perhaps: {headline[0].lower()}{headline[1:]}"
-    rivals = [step for step in found.gains if step is not best and step.gain.value > (best.gain.low or 0)]
-    close = (
-        f"It is not clearly ahead of {series([step.name[0].lower() + step.name[1:] for step in rivals])}."
-        if rivals
-        else ""
+        why = "No further reading would pay" if voice.gains or voice.is_at_ceiling else "No step was measured"
+        return Answer(QUESTION, f"{why}: use the model as it is.", " ".join([use, *others]), "next")
+    action, start = _action(best, page)
+    gain = f"{'The last doubling added' if best.is_past else 'That should add'} {best.gain.in_words('+')} to the score."
+    cost = f"It means reading {count(best.rows, 'row')}, {hours(best.rows / ROWS_AN_HOUR)} at {ROWS_AN_HOUR} an hour."
+    headline = (
+        f"{action[0].upper()}{action[1:]}." if best.is_sure else f"Perhaps {action}, though the gain is not sure."
     )
-    return Answer(QUESTION, headline, " ".join(filter(None, [command, gains, close])), "models")
+    return Answer(
+        QUESTION,
+        headline,
+        " ".join([gain, cost if best.rows else "It needs no reading.", start.strip(), *others]),
+        "next",
+    )
 
 
 def report(found: GainFindings, page: AuditPage) -> Part:
-    if not found.gains:
-        return Part(answers=[page.cannot_tell(QUESTION)] if page.learning.main_failed else [])
-    kinds = {step.step for step in found.gains}
+    voice = page.voice
+    if not (voice.learned or voice.gains):
+        return Part(answers=[page.cannot_tell(QUESTION)])
+    kinds = {step.step for step in voice.gains}
     blocks = text(
-        "The gain from more data has a 90% interval, and holds for the main model." * ("documents" in kinds),
+        f"Each gain is in the weighted F1 of `{voice.model}`.",
+        "That from more data is a forecast, with a 90% interval." * ("documents" in kinds),
         (
-            "That from corrections is rough: it is what the main model loses when as many further training labels "
-            "are made wrong as are now in strong doubt. Its interval reaches up to all the disputed ones."
+            "That from corrections is rough: it is what the model loses when as many further training labels are made "
+            "wrong as are now in strong doubt. Its interval reaches up to all the disputed ones."
         )
         * ("labels" in kinds),
+        "That from another model is paired on the same rows, with a 95% interval." * ("model" in kinds),
     )
-    return Part(answers=[answer(found, page)], lead=page.figures("gains"), sections=[Section("models", TITLE, blocks)])
+    figure = page.figures("recommended_gains" if voice.is_recommended else "gains")
+    return Part(answers=[answer(page)], lead=figure, sections=[Section("next", "The next step", blocks)])

@@ -8,7 +8,7 @@ from corpuscope.core.figures.style import Drawing
 
 
 def draw(found: HomogeneityFindings, evidence: Evidence) -> Iterator[Drawing]:
-    matrix, classes = evidence.table("homogeneity"), evidence.about.classes
+    matrix, classes = evidence.table("homogeneity"), evidence.about.in_order
     grid = 100 * matrix.pivot_table("share", index="label", columns="neighbour").reindex(index=classes, columns=classes)
     if len(classes) > MAX_CLASS_ROWS:
         own = matrix[matrix.label == matrix.neighbour].nsmallest(MAX_CLASS_ROWS, "share").label

@@ -26,6 +26,9 @@ class Learning:
     def main_failed(self) -> bool:
         return self.verdict in ("only another model", "nothing")
 
+    def by(self, model: str, *, is_main: bool) -> bool:
+        return not self.main_failed if is_main else model in self.learned_by
+
     @property
     def all_failed(self) -> bool:
         return self.verdict == "nothing"

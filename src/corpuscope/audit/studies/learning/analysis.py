@@ -26,11 +26,11 @@ def _fullest(fits: list[Prediction]) -> Tested:
 
 
 def _skills(evidence: Evidence) -> Iterator[tuple[str, Skill]]:
-    names = {"": MAIN} | {learner.name: learner.shown for learner in evidence.learners[1:]}
+    names = {"": MAIN} | {learner.name: learner.shown for learner in evidence.working[1:]}
     by_model = {name: [fit for fit in evidence.fits if fit.model == model] for model, name in names.items()}
     models = {name: _fullest(fits) for name, fits in by_model.items() if fits}
-    for own in map(own_model.stored_predictions, evidence.predictions_files if models else ()):
-        models[own_model.NAME] = models[MAIN].with_predictions(own.predicted)
+    for name, own in own_model.stored_predictions(evidence.predictions_files if models else ()).items():
+        models[name] = models[MAIN].with_predictions(own.predicted).only(own.known[models[MAIN].rows])
     for name, tested in models.items():
         yield (
             name,

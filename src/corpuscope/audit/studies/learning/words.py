@@ -1,7 +1,8 @@
 from corpuscope.audit.framework.page import AuditPage
-from corpuscope.audit.studies.learning import SEARCH, Learning, LearningFindings
+from corpuscope.audit.studies.learning import Learning, LearningFindings
 from corpuscope.core.report.parts import Answer, Part, Section, text
 from corpuscope.core.report.words import series
+from corpuscope.models import MODELS
 
 QUESTION = "What can this audit tell?"
 
@@ -12,7 +13,7 @@ def answer(found: Learning) -> Answer:
     if found.cause:
         headline = "Cannot tell much: only a row's place and neighbours predict its label, and its own text does not."
         return Answer(QUESTION, headline, found.cause, "skill")
-    ours = [name for name in found.learned_by if name not in (SEARCH, "yours")]
+    ours = [name for name in found.learned_by if name.partition(":")[0] in MODELS]
     best = max(ours, key=found.kappa.__getitem__, default="combined")
     detail = (
         f"Something can be learned here, as {series(found.learned_by)} showed. The likely cause is an encoder that "
@@ -33,7 +34,10 @@ def report(found: LearningFindings, page: AuditPage) -> Part:
         "and if the texts do not predict the labels of nearby rows better than their own.",
     )
     return Part(
-        answers=[answer(learning)],
+        answers=[answer(learning)] * (not page.voice.learned or bool(learning.cause)),
         sections=[Section("skill", "What the models learned", blocks)],
-        methods="The classifier failed a test of whether its predictions follow the labels, so its scores say nothing.",
+        methods=(
+            f"The model {page.main} failed a test of whether its predictions follow the labels, so "
+            "its scores say nothing."
+        ),
     )

@@ -32,12 +32,18 @@ def by_documents(corpus: Corpus, trial: Trial, seed: int) -> Draw | None:
 def grow(corpus: Corpus, units: np.ndarray, trial: Trial, seed: int) -> Draw | None:
     """A step past the last count has nothing to do. The user's validation rows serve every step."""
     step, points = map(int, trial.step.split("of"))
-    validation = corpus.splitter.validation
-    available = [np.unique(units[np.setdiff1d(train, validation)]) for train, _ in corpus.splitter.split()]
+    available = units_available(corpus, units)
     grid = size_grid(min(map(len, available)), points)
-    if step > len(grid):
-        return None
+    return first_units(corpus, units, available[trial.fold], grid[step - 1], trial, seed) if step <= len(grid) else None
+
+
+def units_available(corpus: Corpus, units: np.ndarray) -> list[np.ndarray]:
+    """For training, in each fold."""
+    return [np.unique(units[np.setdiff1d(train, corpus.splitter.validation)]) for train, _ in corpus.splitter.split()]
+
+
+def first_units(corpus: Corpus, units: np.ndarray, available: np.ndarray, count: int, trial: Trial, seed: int) -> Draw:
     train, test = corpus.splitter.nth(trial.fold)
-    chosen = trial.random(seed).permutation(available[trial.fold])[: grid[step - 1]]
-    train = train[np.isin(units[train], chosen) | np.isin(train, validation)]
-    return Draw(grid[step - 1], train, corpus.labels[train], test)
+    chosen = trial.random(seed).permutation(available)[:count]
+    train = train[np.isin(units[train], chosen) | np.isin(train, corpus.splitter.validation)]
+    return Draw(count, train, corpus.labels[train], test)

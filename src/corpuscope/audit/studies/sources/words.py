@@ -15,7 +15,7 @@ def answer(rows: list[SourceRow]) -> Answer:
     otherwise = "It makes no clear difference." if has_intervals else "Too little of each source was tested to tell."
     weakest, best = (extreme(rows, key=lambda row: row.pooled.value) for extreme in (min, max))
     lowest, highest = (f"{row.pooled.value:.3f} for {row.source}" for row in (weakest, best))
-    detail = f"Pooled, F1 runs from {lowest} to {highest}."
+    detail = f"Pooled, the main model's F1 runs from {lowest} to {highest}."
     if gains := [row.gain.value for row in rows if row.gain]:
         detail += f" Pooling adds {min(gains):+.3f} to {max(gains):+.3f} to what a source reaches alone."
     return Answer("Does pooling the sources help?", " ".join(said) or otherwise, detail, "sources")

@@ -31,6 +31,11 @@ class Trust:
     detectable_unrelated: float | None = None
     detectable_similar: float | None = None
     micro_f1: float | None = None  # for multi-label data
+    mean_absolute_error: float | None = None  # for a scale, in its steps
+
+    @property
+    def score(self) -> Estimate:
+        return Estimate(self.f1, self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Change:
     rows: int
     before: float
     gain: Estimate
+    model: str = ""
 
 
 @dataclass(frozen=True)

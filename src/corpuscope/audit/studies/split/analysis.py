@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -16,8 +17,7 @@ from corpuscope.core.write.csv_table import csv_text
 
 def analyse(evidence: Evidence) -> Result[SplitFindings]:
     rows, about, tested = evidence.rows, evidence.about, Tested.by(evidence.fits)
-    score = trust(tested, evidence.truth, truth_of(rows, about, "original"), rows.group.to_numpy(), len(about.classes))
-    folds = folds_table(rows, about, tested)
+    score, folds = trust_in(tested, evidence), folds_table(rows, about, tested, evidence.learners[0].shown)
     split = digest(
         rows.assign(unit=folds.document.where(folds.document != "", folds.text_key))
         .groupby("unit")
@@ -66,12 +66,20 @@ def variance_shares(scores: np.ndarray) -> Variance | None:
     return Variance(split / (split + seed), np.sqrt(split), np.sqrt(seed)) if split + seed >= 1e-12 else None
 
 
+def trust_in(tested: Tested, evidence: Evidence) -> Trust:
+    rows, about = evidence.rows, evidence.about
+    found = trust(tested, evidence.truth, truth_of(rows, about, "original"), rows.group.to_numpy(), len(about.classes))
+    errors = [about.distance(evidence.truth[tested.rows], said) for said in tested.predicted if about.scale]
+    return replace(found, mean_absolute_error=float(np.mean(errors))) if errors else found
+
+
 def _change(evidence: Evidence, tested: Tested) -> Change | None:
-    """Both runs' first seeds are judged against today's labels."""
+    """Both runs' first seeds, on the rows that have kept their label."""
     about, earlier = evidence.about, evidence.rows.earlier.to_numpy()[tested.rows]
-    if not (kept := earlier != "").any():
+    if not (kept := earlier != "").any() or about.earlier_model not in ("", evidence.learners[0].shown):
         return None
     now = Tested(tested.rows, tested.folds, tested.predicted[:1]).only(kept)
     before = Tested(now.rows, now.folds, about.kind.from_names(earlier[kept], about.classes)[None])
-    arguments = evidence.truth, evidence.rows.group.to_numpy(), len(about.classes) + (not about.multi_label)
-    return Change(len(now.rows), estimate(before, *arguments).value, estimate(now, *arguments, against=before))
+    arguments = evidence.truth, evidence.rows.group.to_numpy(), len(about.classes)
+    gain = estimate(now, *arguments, against=before)
+    return Change(len(now.rows), estimate(before, *arguments).value, gain, evidence.learners[0].shown)

@@ -10,7 +10,7 @@ from corpuscope.core.figures.style import COLOURS, HEIGHT, INK, MARKERS, WIDTH, 
 
 
 def draw(found: SplitFindings, evidence: Evidence) -> Iterator[Drawing]:
-    overall, scores, classes = evidence.table("overall"), evidence.table("scores"), evidence.about.classes
+    overall, scores, classes = evidence.table("overall"), evidence.table("scores"), evidence.about.in_order
     rows = overall[overall.study == "split"]
     figure = Figure(figsize=(WIDTH, HEIGHT), layout="constrained")
     for axes, kind in zip(figure.subplots(1, 2, sharey=True), ("weighted", "macro"), strict=True):

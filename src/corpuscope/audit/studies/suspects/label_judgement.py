@@ -38,8 +38,8 @@ def judge_labels(whole: Evidence) -> Judgement:
     judged = skill.learned
     if not judged:  # the user's model may still add to the classes' shares
         found, unlearned = np.tile((sizes + 1) / (len(rows) + 2), (len(rows), 1)), unlearned[:0]
-    for file in evidence.predictions_files:
-        own = own_model.OwnPredictions(*(part[labelled] for part in own_model.stored_predictions(file)))
+    for stored in own_model.stored_predictions(evidence.predictions_files).values():
+        own = own_model.OwnPredictions(*(part[labelled] for part in stored))
         if skill.learned or skill_of(rows, truth, np.flatnonzero(own.known), own.predicted[own.known], classes).learned:
             found, judged = doubts.with_own_model(found, own, truth), True
             found = found if skill.learned else np.where(own.known[:, None], found, _trusting(truth, classes))

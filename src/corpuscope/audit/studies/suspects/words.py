@@ -2,7 +2,7 @@ from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.studies.suspects import Reviewed, SuspectFindings
 from corpuscope.core.errors import listing
 from corpuscope.core.report.parts import CANNOT_TELL, Answer, Part, Section, text
-from corpuscope.core.report.words import count, series
+from corpuscope.core.report.words import count, series, share
 
 QUESTION = "Which labels are wrong?"
 FIRST_REVIEW = 100  # rows; about an hour's reading
@@ -10,7 +10,7 @@ MAIN_PAIR, FEW_SUSPECTS = 0.33, 15  # a pair of labels is a finding from this sh
 
 
 def _after_review(done: Reviewed) -> str:
-    wrong = f"{done.wrong:,} ({done.wrong / done.checked:.0%})"
+    wrong = f"{done.wrong:,} ({share(done.wrong / done.checked)})"
     found = f"Of the {count(done.checked, 'label')} that you checked, {wrong} turned out wrong."
     if done.wrong == done.checked:
         return f"{found} Also enter the labels that are right, and the next report can say whether reading on pays."
@@ -22,8 +22,8 @@ def _after_review(done: Reviewed) -> str:
         None: "which leaves open whether reading on pays",
     }
     return (
-        f"{found} Among the {done.last:,} least doubtful of them the share was {done.share_low:.0%} to "
-        f"{done.share_high:.0%} (90% interval), {verdict[done.pays]}."
+        f"{found} Among the {done.last:,} least doubtful of them the share was {share(done.share_low)} to "
+        f"{share(done.share_high)} (90% interval), {verdict[done.pays]}."
     )
 
 
@@ -46,15 +46,19 @@ def answer(found: SuspectFindings, page: AuditPage) -> Answer:
     suspects, sheet, pairs = found.suspects, page.sheet_names["review"], page.evidence.table("suspect_pairs")
     first = count(min(suspects.strong, FIRST_REVIEW), "suspect" if page.data.ties else "row")
     headline = f"Start with the top {first} of {sheet}." if suspects.strong else "No label is clearly wrong."
-    if found.reviewed and found.reviewed.pays is False and not _slips(found, page):
-        headline = "Few are left to find."
+    if found.reviewed and not _slips(found, page):
+        if found.reviewed.pays is False:
+            headline = "Few are left to find."
+        elif found.reviewed.wrong and not suspects.strong:
+            headline = f"Read on in {sheet}." if suspects.disputed else "The models doubt no further label."
     if found.unlearned and not headline.startswith("Start"):
         headline = f"Cannot tell for {series(found.unlearned, 3)}. In the other classes, {headline.lower()}"
     detail = [
         _slips(found, page),
         _after_review(found.reviewed) if found.reviewed else "",
         f"The models would change {suspects.disputed:,} of {page.data.rows:,} labels, and give {suspects.strong:,} of "
-        f"those less than a 10% chance. Many will be hard cases, not errors. {sheet} lists the most doubtful first.",
+        f"those less than a 10% chance. Many will be hard cases, not errors. {sheet} lists the most doubtful "
+        "first, and so does the reading page, `corpuscope review`.",
     ]
     if len(page.about.classes) > 2 and suspects.disputed >= FEW_SUSPECTS:
         label, other, rows = pairs.iloc[0][["label", "other", "rows"]]

@@ -26,7 +26,8 @@ def first_reading(facts: RoundFindings, sheet: str) -> Answer | None:
         headline = f"Read the blank rows of {sheet} from the top."
     detail = (
         f"The order rests on {_start(facts)} and on your decisions. It gains most from "
-        "the first ones, so pass the sheet back after every few dozen records."
+        "the first ones, so read on the page, with `corpuscope review`, or pass the sheet back after "
+        "every few dozen records."
     )
     return Answer("What should I read?", headline, detail, "reading")
 

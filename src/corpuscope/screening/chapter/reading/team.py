@@ -7,17 +7,21 @@ import pandas as pd
 
 from corpuscope.core.report.blocks import table
 from corpuscope.core.report.parts import Answer, Block
-from corpuscope.core.report.words import count, series
+from corpuscope.core.report.words import count, hours, series
 from corpuscope.screening.chapter.page import ScreeningPage
 from corpuscope.screening.findings import RoundFindings, TeamFacts
 
 
-def team_reading(facts: RoundFindings, sheets: Mapping[str, str]) -> Answer | None:
+def team_reading(facts: RoundFindings, sheets: Mapping[str, str], records_per_hour: float) -> Answer | None:
     """None where the advice for one person holds, since there is no team or nothing more to read."""
     own, decided = [file for key, file in sheets.items() if key.startswith("ranked_for_")], facts.decided
     if not own or (facts.stopping and facts.stopping.may_stop) or decided.unbroken == facts.ranked:
         return None
     detail = "Each sheet hides the others' decisions, which only the whole ranked list shows."
+    left = facts.stopping.further_exclusions if facts.stopping else facts.counts.to_read
+    each = hours(left * facts.team.per_record / len(own) / records_per_hour)
+    time = f"With no further inclusion, that is {each} for each." if facts.stopping else f"Plan on {each} for each."
+    detail = f"{time} Or read on the page, with `corpuscope review --screener NAME`. {detail}"
     if decided.unfinished:
         detail = f"The blank rows down to rank {decided.depth:,} come first. {detail}"
     elif facts.counts.to_read and facts.cutoffs.bounded:

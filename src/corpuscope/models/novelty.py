@@ -1,0 +1,51 @@
+"""How unlike the training data a text is: the share of its words that no training text has."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+
+from corpuscope.models.base import Parameters
+from corpuscope.models.parts.terms import WORDS
+
+KNOWN, USUAL = "novelty_words", "novelty_usual"
+# New texts are unlike the old if they have this many times the usual share, beyond chance.
+FACTOR, ERRORS = 1.5, 3
+
+
+def _words(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's hash, and its text. Numbers are left out, since they are new in every document."""
+    hashed = [[crc32(word.encode()) for word in WORDS.findall(text.casefold()) if word.isalpha()] for text in texts]
+    return np.array([word for own in hashed for word in own], np.int64), np.repeat(
+        np.arange(len(texts)), list(map(len, hashed))
+    )
+
+
+def learn(texts: Sequence[str], documents: np.ndarray) -> Parameters:
+    """The usual share comes from setting each training document against the others."""
+    words, rows = _words(texts)
+    table = pd.DataFrame({"word": words, "document": documents[rows]})
+    shares = (table.groupby("word").document.transform("nunique") == 1).groupby(table.document).mean()
+    usual = [shares.mean(), shares.std(ddof=0), shares.quantile(0.99)] if len(shares) else [1, 0, 1]
+    return {KNOWN: np.unique(words), USUAL: np.array(usual, float)}
+
+
+def by_document(parameters: Parameters, texts: Sequence[str], documents: np.ndarray) -> np.ndarray:
+    """`documents` are numbered from 0."""
+    words, rows = _words(texts)
+    size = int(documents.max(initial=-1)) + 1
+    unknown, every = (
+        np.bincount(documents[rows], weights, size) for weights in (~np.isin(words, parameters[KNOWN]), None)
+    )
+    return unknown / np.maximum(every, 1)
+
+
+def are_unlike(parameters: Parameters, shares: np.ndarray) -> bool:
+    mean, spread, _ = parameters[USUAL]
+    return bool(shares.mean() > FACTOR * mean + ERRORS * spread / np.sqrt(len(shares)))
+
+
+def stand_out(parameters: Parameters, shares: np.ndarray) -> np.ndarray:
+    mean, _, highest = parameters[USUAL]
+    return shares > max(highest, FACTOR * mean)
