@@ -8,13 +8,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from corpuscope.api import InputError, Results, load_run, read_dataset, read_records, run_audit
+    from corpuscope.api import InputError, Results, load_run, predict, read_dataset, read_records, run_audit
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "Results", "load_run", "read_dataset", "read_records", "run_audit"]
+__all__ = ["InputError", "Results", "load_run", "predict", "read_dataset", "read_records", "run_audit"]
 
 # These libraries report their use unless told otherwise before they are imported. Every process comes here first.
 os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

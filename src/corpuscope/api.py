@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import warnings
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -13,9 +14,15 @@ import pandas as pd
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.labels.label_count import read_as_found
+from corpuscope.audit.data.own_rows import predicted_rows
 from corpuscope.audit.data.read.labelled import read_in_memory, read_labelled
 from corpuscope.audit.data.read.model import SHOWN, Choices, Example
+from corpuscope.audit.documents.files import is_whole, named_files
+from corpuscope.audit.documents.sentences import COLUMNS, checked_language
+from corpuscope.audit.prediction.labeller import Labeller, without_classes
+from corpuscope.audit.prediction.new_texts import Cutter, labelled_documents, labelled_rows, row_notes
 from corpuscope.cli.auditing import QUICK, start_audit
+from corpuscope.cli.runner import available_cores
 from corpuscope.core.errors import InputError
 from corpuscope.core.files.source import SourceFile
 from corpuscope.core.output.editable import publish
@@ -60,6 +67,11 @@ def read_dataset(
     files_are: Literal["auto", "annotators", "parts"] = "auto",
     vote: Literal["majority", "weighted"] = "majority",
     pending: Literal["count", "ignore"] | None = None,
+    order: str | None = None,
+    machines: Iterable[str] = (),
+    spans_of: File | None = None,
+    outside: str | None = None,
+    language: str | None = None,
 ) -> pd.DataFrame:
     """Labelled text as `corpuscope audit` reads it, with the columns id, document, text and label.
 
@@ -78,6 +90,11 @@ def read_dataset(
         files_are=files_are,
         vote=vote,
         pending=pending,
+        order=order,
+        machines=tuple(machines),
+        spans_of=tuple(_paths(spans_of or ())),
+        outside=outside,
+        language=language,
     )
     if isinstance(files, pd.DataFrame):
         dataset = read_as_found(partial(read_in_memory, SourceFile("DataFrame", _as_file(files))), choices)
@@ -162,3 +179,38 @@ def run_audit(
         file = Path(out) / publish(Path(out), Path(f"{name}.input.jsonl"), _as_file(data), umask=PRIVATE)
         start_audit(name, entry | {"files": [file]}, settings, cores)
         return load_run(out)
+
+
+def predict(
+    results: File,
+    data: File | Iterable[File] | pd.DataFrame,
+    *,
+    whole: bool = False,
+    language: str | None = None,
+    vectors: File | Iterable[File] = (),
+    encoder: str | None = None,
+    **columns: str,
+) -> pd.DataFrame:
+    """The table that `corpuscope predict` writes. `columns` are text, document, id, order, sheet and encoding.
+
+    `attrs["notes"]` has what the command prints. Whatever got no prediction is also warned of.
+    """
+    labeller = Labeller(Path(results), encoder, available_cores())
+    choices, paths = Choices(**columns, keep_cells=True), [] if isinstance(data, pd.DataFrame) else _paths(data)  # type: ignore[arg-type]
+    if is_whole(paths, whole or bool(labeller.about.splitter)):
+        cutter = Cutter(named_files(paths), choices.encoding, checked_language(language or labeller.about.splitter))
+        frame = pd.concat(
+            [without_classes(rows) for rows, _ in labelled_documents(labeller, cutter)], ignore_index=True
+        )
+        notes = [*cutter.notes, *(f"{entry.file} was left out: {entry.reason}" for entry in cutter.left_out)]
+    else:
+        if isinstance(data, pd.DataFrame):
+            dataset = read_in_memory(SourceFile("DataFrame", _as_file(data)), choices, labelled=False)
+        else:
+            dataset = read_labelled([], choices, paths)
+        found = without_classes(labelled_rows(labeller, dataset, _paths(vectors))).drop(columns=COLUMNS[:3])
+        frame, notes = predicted_rows(dataset, found), row_notes(dataset)
+    if notes:
+        warnings.warn(" ".join(notes[:20]), stacklevel=2)
+    frame.attrs = {"notes": [*notes, *labeller.account()]}
+    return frame

@@ -74,6 +74,7 @@ class DatasetEntry(ConfigSection):
     spans_of: Files = Field(default=[], max_length=1)
     outside: str | None = None
     language: str | None = None
+    whole: bool = False
     multi_label: bool | None = None
     no_label: Annotated[list[str], Listed] = Field(default=[])
     files_are: Literal["auto", "annotators", "parts"] = "auto"

@@ -13,6 +13,8 @@ MODULES = {
     "audit": "auditing",
     "inspect": "inspection",
     "predict": "prediction",
+    "sentences": "documents",
+    "shares": "shares",
     "review": "reviewing",
     "journal": "journal",
     "dedupe": "deduplication",

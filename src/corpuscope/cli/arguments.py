@@ -60,6 +60,18 @@ def parse(argv: list[str]) -> Namespace:
             "predict results/labels new.csv --out new_labels.csv",
         )
     )
+    _sentences(
+        command(
+            "sentences", "cut text, Word, PDF and HTML files into sentences", "sentences judgments/ --out sentences.csv"
+        )
+    )
+    _shares(
+        command(
+            "shares",
+            "estimate each class's share of the predicted texts",
+            "shares predicted.csv --checked checked.xlsx --by folder --out shares.csv",
+        )
+    )
     _review(command("review", "screen records or check labels on a local page", "review results --screener Ana"))
     dedupe = command("dedupe", "only remove the duplicates from search results", "dedupe a.ris b.nbib --out unique.ris")
     dedupe.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -77,7 +89,7 @@ def parse(argv: list[str]) -> Namespace:
     return parser.parse_args(argv or ["--help"])
 
 
-def _cores(text: str) -> int:
+def _at_least_one(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError("give a whole number of at least 1")
     return int(text)
@@ -90,7 +102,7 @@ def _words(text: str) -> list[str]:
 def _output(parser: ArgumentParser, out: str = "results") -> None:
     group = parser.add_argument_group("running")
     group.add_argument("--out", type=Path, default=Path(out), metavar="DIR", help=f"output folder (default: {out})")
-    group.add_argument("--cores", type=_cores, metavar="N", help="cores to use (default: all)")
+    group.add_argument("--cores", type=_at_least_one, metavar="N", help="cores to use (default: all)")
 
 
 def _columns(parser: ArgumentParser) -> None:
@@ -174,6 +186,7 @@ def _audit(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--corrections", **FILES, help="your saved copy of review.xlsx")
     parser.add_argument("--pool", **FILES, help="unlabelled texts to rank for annotation")
+    parser.add_argument("--whole", action="store_const", const=True, help="the pool's text files are whole documents")
     parser.add_argument("--target-f1", type=float, metavar="F1", help="the score to estimate the documents for")
     parser.add_argument(
         "--ordinal", type=_words, metavar="LABEL,...", help="the classes in their order, if they are a scale"
@@ -192,7 +205,10 @@ def _audit(parser: ArgumentParser) -> None:
     models.add_argument("--compare", type=_words, metavar="NAME,...", help="those to set beside it (default: all)")
     models.add_argument(
         "--predictions",
-        **dict(FILES, metavar="[NAME=]FILE"),
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="[NAME=]FILE",
         help="your own model's held-out predictions or probabilities, by id",
     )
     models.add_argument("--vectors", **FILES, help="your own embeddings, by id")
@@ -219,14 +235,39 @@ def _predict(parser: ArgumentParser) -> None:
     parser.add_argument("results", type=Path, metavar="RESULTS/NAME", help="the folder of an audited data set")
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="the texts to label")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv", help="your rows, with the predictions")
+    parser.add_argument(
+        "--whole", action="store_true", help="text files are whole documents, as Word, PDF and HTML are"
+    )
+    parser.add_argument("--language", metavar="CODE", help=LANGUAGE)
+    parser.add_argument("--html", type=Path, metavar="FOLDER", help="also write each document, coloured by class")
+    parser.add_argument(
+        "--sample", type=_at_least_one, metavar="N", help="also draw N rows to check, for `corpuscope shares`"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="seed of that sample (default: 0)")
     parser.add_argument("--vectors", **FILES, help="the texts' embeddings, if the audit used your own")
     parser.add_argument("--encoder", metavar="NAME", help="where the audit's encoder is, if it was a folder or a URL")
-    parser.add_argument("--cores", type=_cores, metavar="N", help="cores to use (default: all)")
+    parser.add_argument("--cores", type=_at_least_one, metavar="N", help="cores to use (default: all)")
     group = parser.add_argument_group("columns", "Needed only where the usual names do not settle it.")
-    for flag in ("text", "document", "id"):
+    for flag in ("text", "document", "id", "order"):
         group.add_argument(f"--{flag}", metavar="COL", help=f"the {flag}")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--encoding", metavar="NAME", help=ENCODING)
+
+
+def _sentences(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="documents, or folders of them")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv", help="the sentences, with offsets")
+    parser.add_argument("--language", metavar="CODE", help=LANGUAGE)
+    parser.add_argument("--encoding", metavar="NAME", help=ENCODING)
+
+
+def _shares(parser: ArgumentParser) -> None:
+    parser.add_argument("predicted", type=Path, metavar="PREDICTED.csv", help="from `corpuscope predict --sample`")
+    parser.add_argument("--checked", **FILES, required=True, help="its sample, with the labels filled in")
+    parser.add_argument("--by", metavar="COL", help="a column of the predicted file, such as `folder` or a court")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE.csv", help="the shares; a figure goes beside it"
+    )
 
 
 def _review(parser: ArgumentParser) -> None:

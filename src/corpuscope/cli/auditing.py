@@ -12,7 +12,7 @@ from corpuscope.audit.data.prepare import prepare
 from corpuscope.audit.data.read.declared import corrected, read_uncorrected
 from corpuscope.audit.data.read.own_model import read_own_predictions
 from corpuscope.cli.commands import checked_run, chosen_encoder, given, name_from, start
-from corpuscope.cli.inspection import dataset_facts, dataset_lines, printable
+from corpuscope.cli.inspection import dataset_facts, dataset_parts, printable
 from corpuscope.journal.fold import State
 from corpuscope.journal.intake import Intake
 from corpuscope.journal.reading import is_journal_file, read_journal
@@ -68,6 +68,7 @@ def start_audit(name: str, entry: dict[str, Any], settings: dict[str, Any], core
         read_own_predictions(checked.predictions, checked.prediction_names, rows, facts)
     if checked.has_own_split and not checked.has_test_files:
         entry["splits"] = len(facts.fold_names)
-    print("\n".join(map(printable, dataset_lines(dataset_facts(dataset), with_classes=False))), flush=True)
+    for part in dataset_parts(dataset_facts(dataset), with_classes=False):
+        print("".join(f"{printable(line)}\n" for line in part.lines), end="", flush=True)
     del dataset, rows, index, intake  # this process waits for the whole run
     start(checked_run(settings), settings, cores)

@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 
-from corpuscope.cli.outputs import refuse_to_overwrite, write_output
+from corpuscope.cli.outputs import Outputs
 from corpuscope.core.errors import printable
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.screening.config import CollectionEntry
@@ -17,10 +17,10 @@ from corpuscope.screening.sheets.sheet import original_fields
 
 
 def dedupe(arguments: Namespace) -> None:
-    out, inputs = arguments.out, [*arguments.files, *arguments.merges]
-    removed, doubtful = (out.with_name(f"{out.stem}_{name}.csv") for name in ("duplicates", "possible_duplicates"))
-    for file in (out, removed, doubtful):
-        refuse_to_overwrite(file, inputs, (".csv", ".ris"))
+    out, outputs = arguments.out, Outputs(arguments.out, [*arguments.files, *arguments.merges], (".csv", ".ris"))
+    removed, doubtful = (
+        outputs.claim(outputs.beside(f"_{name}.csv")) for name in ("duplicates", "possible_duplicates")
+    )
     collection = read_collection(
         CollectionEntry(candidates=arguments.files, sheet=arguments.sheet, encoding=arguments.encoding)
     )
@@ -42,7 +42,7 @@ def dedupe(arguments: Namespace) -> None:
         (removed, csv_text(duplicates_table(collection.entries))),
         (doubtful, csv_text(pairs)),
     ):
-        write_output(file, text.encode(), inputs)
+        outputs.write(file, text)
     lines = [
         f"Kept {len(kept):,} of {len(records):,} records: {out}",
         f"Removed {len(records) - len(kept):,}: {removed}",

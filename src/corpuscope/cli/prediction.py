@@ -1,94 +1,99 @@
 """`corpuscope predict`: label new files with the model that an audit kept."""
 
-import os
-import sys
+import hashlib
+import re
 from argparse import Namespace
-from pathlib import Path
+from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
-from corpuscope import models
 from corpuscope.audit.data.own_rows import predicted_rows
 from corpuscope.audit.data.read.labelled import read_labelled
-from corpuscope.audit.data.read.model import Choices, Example
-from corpuscope.audit.data.read.vectors import read_vectors
-from corpuscope.audit.data.splits.order import in_reading_order
-from corpuscope.audit.framework.fitting import decide
-from corpuscope.audit.framework.trial import GIVEN
-from corpuscope.audit.label_kind import label_kind
-from corpuscope.audit.studies.final_model import FILE
-from corpuscope.cli.outputs import refuse_to_overwrite, write_output
+from corpuscope.audit.data.read.model import Choices, Dataset
+from corpuscope.audit.documents.files import is_whole
+from corpuscope.audit.documents.sentences import COLUMNS
+from corpuscope.audit.prediction import coloured, sample
+from corpuscope.audit.prediction.labeller import Labeller, without_classes
+from corpuscope.audit.prediction.new_texts import Batch, labelled_documents, labelled_rows, row_notes
+from corpuscope.cli.documents import account_for, cutter_for, warn, write_batches
+from corpuscope.cli.outputs import Outputs
 from corpuscope.cli.runner import available_cores
 from corpuscope.core.errors import InputError, printable
-from corpuscope.core.locations import default_cache
 from corpuscope.core.write.csv_table import csv_text
-from corpuscope.models.base import Rows
-from corpuscope.models.classifier import Classifier
-from corpuscope.models.encoders.catalogue import BUILT_IN, resolve
-from corpuscope.models.encoders.embed import embed
-from corpuscope.models.encoders.models import install
-from corpuscope.models.migrations import has_identity
-from corpuscope.models.trained import Description, load_model
 
 
 def predict(arguments: Namespace) -> None:
-    file = arguments.results if arguments.results.is_file() else arguments.results / FILE
-    if not file.is_file():
-        others = sorted(str(other.parent) for other in arguments.results.glob(f"*/{FILE}"))
-        remedy = (
-            f"Name a data set's folder, such as {others[0]}" if others else "Run an audit with the compare study first"
-        )
-        raise InputError(f"{arguments.results}: no {FILE} here. {remedy}.")
-    description, parameters = load_model(file)
-    refuse_to_overwrite(arguments.out, [*arguments.files, *arguments.vectors])
-    columns = {key: getattr(arguments, key) for key in ("text", "document", "id", "sheet", "encoding")}
-    dataset = read_labelled([], Choices(**columns, keep_cells=True), arguments.files)
-    if not dataset.pool:
-        raise InputError(f"{arguments.files[0]}: no row has a text. Name its column with --text.")
-    table = pd.DataFrame(in_reading_order(dataset.pool), columns=Example._fields)
-    # A row without a document is one by itself.
-    documents = pd.factorize(table.document.where(table.document != "", "\0" + table.order.astype(str)))[0]
-    notes = dataset.notes + [f"{s.file}, {s.place}: {s.reason}, so it has no prediction." for s in dataset.skipped[:10]]
-    if "context" in parameters and (table.document == "").any():
-        notes.append("This model reads a text's document, and does worse on rows without one. Name it with --document.")
-    for note in notes:
-        print(printable(f"warning: {note}"), file=sys.stderr)
-    vectors = _vectors(description, table, arguments, len(dataset.written))
-    rows = Rows(table.text.tolist(), vectors, documents, table.groupby(documents).cumcount().to_numpy())
-    probabilities = Classifier(model=description.model).predict(parameters, rows, np.arange(len(table)))
-    predicted, kind = decide(probabilities, parameters), label_kind(description.multi_label)
-    found = {
-        "predicted": kind.named(predicted, description.classes),
-        "probability": kind.probability_of(predicted, probabilities),
-    }
-    result = predicted_rows(dataset, pd.DataFrame(found, index=table.order).astype({"probability": float}).round(4))
-    write_output(arguments.out, csv_text(result).encode(), [*arguments.files, *arguments.vectors])
-    print(printable(f"Labelled {len(table):,} texts with the model {description.model}: {arguments.out}"))
+    labeller = Labeller(arguments.results, arguments.encoder, arguments.cores or available_cores())
+    outputs, cutter = Outputs(arguments.out, [*arguments.files, *arguments.vectors]), None
+    extras = Extras(arguments, outputs, labeller)
+    if is_whole(arguments.files, arguments.whole or bool(labeller.about.splitter)):
+        language = arguments.language or labeller.about.splitter
+        cutter = cutter_for(arguments.files, outputs, arguments.encoding, language, arguments.html)
+        write_batches(outputs, map(extras.take, labelled_documents(labeller, cutter)))
+    else:
+        dataset = _rows_of(arguments)
+        warn(row_notes(dataset))
+        rows = extras.take(Batch(labelled_rows(labeller, dataset, arguments.vectors))).rows
+        outputs.write(arguments.out, csv_text(predicted_rows(dataset, rows.drop(columns=COLUMNS[:3]))))
+    print("\n".join(map(printable, [*labeller.account(), f"Predictions: {arguments.out}", *extras.finish()])))
+    if cutter:
+        account_for(cutter, outputs)
 
 
-def _vectors(description: Description, table: pd.DataFrame, arguments: Namespace, rows_in_files: int) -> np.ndarray:
-    if not models.MODELS[description.model].reads_vectors:
-        return np.empty((len(table), 0), np.float32)
-    if description.encoder == GIVEN:
-        if not arguments.vectors:
-            raise InputError("The model learned from your own vectors. Give those of the new texts with --vectors.")
-        vectors = read_vectors(arguments.vectors, table, rows_in_files)
-        if (width := vectors.shape[1]) != description.width:
-            raise InputError(
-                f"{arguments.vectors[0]}: {width} values a row, but the model learned from {description.width}."
+def _rows_of(arguments: Namespace) -> Dataset:
+    try:
+        dataset = read_labelled([], Choices.of(vars(arguments) | {"keep_cells": True}), arguments.files)
+    except InputError as error:
+        hint = " If these are whole documents, add --whole." * is_whole(arguments.files, True)
+        raise InputError(f"{error}{hint}") from None
+    if arguments.html and not any(row.document for row in dataset.pool):
+        raise InputError(f"{arguments.files[0]}: --html needs documents. Name their column with --document.")
+    return dataset
+
+
+class Extras:
+    """The sample to check and the coloured documents, made as the batches pass."""
+
+    def __init__(self, arguments: Namespace, outputs: Outputs, labeller: Labeller) -> None:
+        self.size, self.seed, self.folder = arguments.sample, arguments.seed, arguments.html
+        self.outputs, self.about, self.pages = outputs, labeller.about, dict[str, str]()
+        self.sheets = [outputs.claim(outputs.beside(f"_to_check.{end}")) for end in ("csv", "xlsx") if self.size]
+        self.drawn: pd.DataFrame | None = None
+        if self.folder:
+            outputs.claim(self.folder / coloured.INDEX)
+
+    def take(self, batch: Batch) -> Batch:
+        rows, texts = batch.rows, {document.name: document.text for document in batch.documents}
+        for name, own in rows[rows.document != ""].groupby("document", sort=False) if self.folder else ():
+            self.pages[name] = _page_name(name)
+            page = coloured.document_page(name, own, texts.get(name), self.about.classes)
+            self.outputs.write(self.folder / self.pages[name], page)
+        if not self.size:
+            return batch._replace(rows=without_classes(rows))
+        rows = sample.with_lots(rows, self.seed)
+        self.drawn = sample.lowest(rows, self.drawn, self.size)
+        return batch._replace(rows=rows)
+
+    def finish(self) -> Iterator[str]:
+        if self.folder:
+            self.outputs.write(self.folder / coloured.INDEX, coloured.index_page(self.pages))
+            yield f"Coloured documents: {self.folder / coloured.INDEX}"
+        if self.drawn is None:
+            yield (
+                "Do not count these labels: their shares can be far off. Add --sample 200, and see `corpuscope shares`."
             )
-        return vectors
-    name = arguments.encoder or description.encoder
-    if not (arguments.encoder or name in BUILT_IN or "://" in name) or not has_identity(
-        resolve(name), description.encoder_identity
-    ):
-        raise InputError(
-            f"The model learned from the encoder {description.encoder}. Give that very one with --encoder."
+            return
+        sheet = self.drawn.loc[:, (self.drawn != "").any()].assign(label="")
+        self.outputs.write(self.sheets[0], csv_text(sheet))
+        self.outputs.write(
+            self.sheets[1], sample.sample_workbook(sheet, self.about.classes, multi_label=self.about.multi_label)
         )
-    resolve(name).check_installed()
-    mirror = os.environ.get("CORPUSCOPE_MIRROR")
-    install(resolve(name), default_cache(), Path(mirror) if mirror else None)
-    return embed(
-        table.text.tolist(), resolve(name), default_cache(), threads=arguments.cores or available_cores()
-    ).vectors
+        yield f"For the classes' shares, label the {len(sheet):,} rows in a copy of {self.sheets[1]}. Then run:"
+        yield f"  corpuscope shares {self.outputs.out} --checked COPY.xlsx --out shares.csv"
+
+
+def _page_name(document: str) -> str:
+    """A name that had to be changed gets a checksum, so that no two documents share a page."""
+    safe = re.sub(r"[^\w.-]+|^\.", "_", document)[:50]
+    is_plain = safe == document and document.casefold() != "index"
+    return f"{safe}.html" if is_plain else f"{safe}-{hashlib.sha256(document.encode()).hexdigest()[:8]}.html"

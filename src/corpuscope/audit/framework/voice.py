@@ -14,8 +14,8 @@ class Voice:
     learned: bool
     trust: split.Trust | None
     outlook: forecast.Outlook | None
-    classes: list[classes.ClassRow] = field(default_factory=list)
-    gains: list[gains.Step] = field(default_factory=list)
+    classes: "list[classes.ClassRow]" = field(default_factory=list)
+    gains: "list[gains.Step]" = field(default_factory=list)
     ceiling: float | None = None  # the score of one annotator against the others
 
     @classmethod

@@ -85,8 +85,13 @@ class SourceFile:
     @cached_property
     def text(self) -> str:
         """The content with Unix line ends and no byte-order marks."""
+        return _tidied(self.untouched_text)
+
+    @property
+    def untouched_text(self) -> str:
+        """What offsets count in: the line ends stay, and only the mark at the start goes."""
         try:
-            return self.head and _tidied(self.content.decode(self.encoding, self._errors))
+            return self.head and self.content.decode(self.encoding, self._errors).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
             line = self.content.count(b"\n", 0, error.start) + 1
             raise InputError(

@@ -33,6 +33,8 @@ _BY_TEXT = {
 
 
 def unsupported(name: str, kind: str) -> InputError:
+    if kind in ("a PDF", "a Word document"):
+        return InputError(f"{name}: {kind} is no table. Cut it with `corpuscope sentences`, or see --spans-of.")
     return InputError(
         f"{name}: {kind} is not a format that corpuscope reads. "
         "Export the data as CSV or xlsx, or bibliographic records as RIS."

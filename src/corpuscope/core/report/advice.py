@@ -8,7 +8,7 @@ _KEYS = {
         "text label document id sheet encoding missing no-label files-are vote pending corrections pool folds model "
         "compare predictions vectors split test folds-from source encoder seed history included excluded background "
         "conflicts candidates decisions merges screeners per-record order protocol codes searches spans-of outside "
-        "machines epsilon ordinal"
+        "machines epsilon ordinal language"
     ).split()
 } | {
     "only": "studies",

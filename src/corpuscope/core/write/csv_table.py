@@ -43,11 +43,11 @@ NOT_TEXT_IN_THE_LIST = {"rank", "probability", "screen", "has_abstract", "year",
 ALL_TEXT = ("corrected", "database", "coding")  # these tables have the user's own columns
 
 
-def csv_text(frame: pd.DataFrame) -> str:
+def csv_text(frame: pd.DataFrame, *, header: bool = True) -> str:
     guarded = frame.rename(columns=guard)
     for column in guarded.select_dtypes(["object", "str"]):
         guarded[column] = guarded[column].map(lambda value: guard(value) if isinstance(value, str) else value)
-    return guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    return guarded.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n")
 
 
 def read_csv(path: Path) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from corpuscope.core.errors import DamagedFileError
 from corpuscope.core.storage.privacy import close_cache
-from corpuscope.models.encoders import cache as vector_cache
+from corpuscope.models.encoders.cache import VectorCache, text_key
 from corpuscope.models.encoders.catalogue import Encoder
 from corpuscope.models.encoders.models import is_installed, model_folder
 
@@ -34,25 +35,39 @@ def embed(
     threads: int = 1,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Embedded:
-    if not len(texts):
-        return Embedded(np.empty((0, 1), np.float32), np.empty(0, bool), 0)
-    close_cache(cache)
-    folder = cache / "vectors" / f"{encoder.identity[:16]}-{VECTOR_VERSION}"
-    texts = [" ".join(text.split()) for text in texts]
-    keys = [vector_cache.text_key(text) for text in texts]
-    known = vector_cache.look_up(folder, set(keys))
-    missing = sorted({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
-    if missing:
-        if not is_installed(encoder, cache):
-            raise DamagedFileError(f"The model in {model_folder(encoder, cache)} is missing or damaged.")
-        backend = import_module(f"corpuscope.models.encoders.backends.{encoder.backend}")
-        encode = backend.load(model_folder(encoder, cache), encoder.max_tokens)
-        with ThreadPoolExecutor(threads) as pool:
+    return Embedder(encoder, cache, threads).embed(texts, on_progress)
+
+
+class Embedder:
+    """For batch after batch, with the model and the cache's keys loaded once."""
+
+    def __init__(self, encoder: Encoder, cache: Path, threads: int) -> None:
+        self.encoder, self.cache, self.threads = encoder, cache, threads
+        self.stored = VectorCache(cache / "vectors" / f"{encoder.identity[:16]}-{VECTOR_VERSION}")
+
+    @cached_property
+    def encode(self) -> Callable[[str], tuple[np.ndarray, bool]]:
+        folder = model_folder(self.encoder, self.cache)
+        if not is_installed(self.encoder, self.cache):
+            raise DamagedFileError(f"The model in {folder} is missing or damaged.")
+        return import_module(f"{__package__}.backends.{self.encoder.backend}").load(folder, self.encoder.max_tokens)
+
+    def embed(
+        self, texts: Sequence[str], on_progress: Callable[[int, int], None] = lambda done, total: None
+    ) -> Embedded:
+        if not len(texts):
+            return Embedded(np.empty((0, 1), np.float32), np.empty(0, bool), 0)
+        close_cache(self.cache)
+        texts = [" ".join(text.split()) for text in texts]
+        keys = [text_key(text) for text in texts]
+        known = self.stored.look_up(set(keys))
+        missing = sorted({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
+        with ThreadPoolExecutor(self.threads) as pool:
             for start in range(0, len(missing), TEXTS_PER_SHARD):
                 on_progress(start, len(missing))
                 shard = dict(missing[start : start + TEXTS_PER_SHARD])
-                entries = dict(zip(shard, pool.map(encode, shard.values()), strict=True))
-                vector_cache.add(folder, entries)
+                entries = dict(zip(shard, pool.map(self.encode, shard.values()), strict=True))
+                self.stored.add(entries)
                 known |= entries
-    vectors = np.stack([known[key][0] for key in keys], dtype=np.float32)
-    return Embedded(vectors, np.array([known[key][1] for key in keys]), len(missing))
+        vectors = np.stack([known[key][0] for key in keys], dtype=np.float32)
+        return Embedded(vectors, np.array([known[key][1] for key in keys]), len(missing))

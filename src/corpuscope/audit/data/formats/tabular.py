@@ -1,5 +1,6 @@
 """Annotations from the rows of a table."""
 
+from collections.abc import Set
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -23,7 +24,7 @@ from corpuscope.core.tables.table import Table, cell_text
 
 
 def read(source: SourceFile | Table, choices: Choices, *, labelled: bool, id_prefix: str) -> FileReading:
-    flat = _flattened(_table(source, choices), choices, alone=not id_prefix, labelled=labelled)
+    flat = _flattened(table_of(source, choices), choices, alone=not id_prefix, labelled=labelled)
     table, choices = flat.table, flat.choices
     if not table.rows:
         raise InputError(f"{table.name}: no rows below the header. Export it again.")
@@ -57,14 +58,14 @@ def read(source: SourceFile | Table, choices: Choices, *, labelled: bool, id_pre
     )
 
 
-def _table(source: SourceFile | Table, choices: Choices) -> Table:
+def table_of(source: SourceFile | Table, choices: Choices, further_names: Set[str] = frozenset()) -> Table:
     if isinstance(source, Table):
         return source
     if lines.is_fasttext(source):
         return lines.read_fasttext(source)
     if lines.is_rct(source):
         return lines.read_rct(source)
-    return read_table(source, columns.header_names(choices), choices.sheet)
+    return read_table(source, columns.header_names(choices) | further_names, choices.sheet)
 
 
 def _flattened(table: Table, choices: Choices, *, alone: bool, labelled: bool) -> FlatRows:

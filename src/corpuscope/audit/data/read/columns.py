@@ -207,6 +207,8 @@ def _only_other(table: Table, chosen: dict[str, str | None]) -> str:
 
 def _unclear(table: Table, role: str, candidates: list[str]) -> InputError:
     several = " If each label has a column of 0 and 1, add --multi-label."
+    if role == "text" and table.named({"start", "begin", "startoffset"}):
+        return InputError(f"{table.name}: it has offsets and no text. Name the documents' folder with --spans-of.")
     hint = several if role == "label" and sum(holds_zero_one(table, column) for column in candidates) > 1 else ""
     return InputError(
         f"{table.name}: cannot tell which column is the {role}. Name it with --{role} "

@@ -66,7 +66,7 @@ def consolidate(readings: list[FileReading], choices: Choices) -> Dataset:
         dataset.machine_votes.setdefault(order[vote.item], []).append(
             Vote(vote.annotator, vote.labels if labels is None else labels)
         )
-    dataset.splitter = next((reading.splitter for reading in readings if reading.splitter), "")
+    dataset.splitter = readings[0].splitter if readings else ""
     if choices.keep_cells:
         dataset.written = list({id(a.written): (a.written, order[a.item]) for a in annotations if a.written}.values())
     return dataset

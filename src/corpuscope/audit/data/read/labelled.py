@@ -29,11 +29,12 @@ def read_labelled(
     if test:
         held_out = lined_up(_read(test, choices, labelled=True, numbered_alone=False), choices.files_are)
         readings = _on_side("train", readings) + _on_side("test", held_out)
+    choices = replace(choices, whole=choices.whole or any(reading.splitter for reading in readings))
     return consolidate(readings + _read(pool, choices, labelled=False, numbered_alone=not paths), choices)
 
 
-def read_in_memory(source: SourceFile, choices: Choices) -> Dataset:
-    return consolidate(lined_up([tabular.read(source, choices, labelled=True, id_prefix="")], "parts"), choices)
+def read_in_memory(source: SourceFile, choices: Choices, *, labelled: bool = True) -> Dataset:
+    return consolidate(lined_up([tabular.read(source, choices, labelled=labelled, id_prefix="")], "parts"), choices)
 
 
 def _on_side(side: str, readings: list[FileReading]) -> list[FileReading]:

@@ -36,12 +36,14 @@ class Choices:
     spans_of: tuple[Path, ...] = ()
     outside: str | None = None
     language: str | None = None
+    whole: bool = False  # whether unlabelled text files are documents to cut
     keep_cells: bool = False  # for writing the user's rows out again
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Choices":
         """Those among flags or config keys that are given."""
         given = {key.name: settings[key.name] for key in fields(cls) if settings.get(key.name) is not None}
+        given |= {"spans_of": [given["spans_of"]]} if isinstance(given.get("spans_of"), Path) else {}
         return cls(**{key: tuple(value) if isinstance(value, list) else value for key, value in given.items()})  # type: ignore[arg-type]
 
 

@@ -7,6 +7,9 @@ from corpuscope.audit.data.formats import folder, tabular
 from corpuscope.audit.data.formats.tools import stored_tasks
 from corpuscope.audit.data.read.columns import NO_COLUMN
 from corpuscope.audit.data.read.model import Choices, FileReading
+from corpuscope.audit.documents import readings as whole
+from corpuscope.audit.documents.files import is_whole, named_files
+from corpuscope.audit.documents.spans import beside
 from corpuscope.core.files.source import Skipped, SourceFile, open_all
 from corpuscope.core.storage.files import visible_files
 from corpuscope.core.tables import saved_dataset
@@ -15,6 +18,10 @@ from corpuscope.core.tables.table import Table
 
 def readings_of(paths: Sequence[Path], choices: Choices, *, labelled: bool, numbered_alone: bool) -> list[FileReading]:
     """`numbered_alone` says that no other files are read beside these, so a row's number can be its id."""
+    if labelled and (brat := beside.brat_files(paths)):
+        return whole.as_sentences(whole.brat_spans(brat, choices), choices)
+    if not labelled and paths and is_whole(paths, choices.whole):
+        return whole.as_sentences([whole.unlabelled_documents(named_files(paths), paths[0].name, choices)], choices)
     folders = [path for path in paths if path.is_dir()]
     readings: list[FileReading] = []
     tables: list[SourceFile | Table] = []
@@ -35,12 +42,23 @@ def readings_of(paths: Sequence[Path], choices: Choices, *, labelled: bool, numb
         readings.append(_documents(f"{len(sources)} .txt files", sources, choices, labelled=labelled))
     else:
         tables += _gathered(", ".join(source.name for source in sources[:3]), sources)
-    for source in tables:
-        prefix = "" if numbered_alone and len(tables) == 1 else f"{source.name}:"
-        readings.append(tabular.read(source, choices, labelled=labelled, id_prefix=prefix))
+    readings += _from_tables(tables, choices, labelled=labelled, numbered_alone=numbered_alone)
     if skipped:
         readings[0].skipped += skipped
     return readings
+
+
+def _from_tables(
+    sources: list[SourceFile | Table], choices: Choices, *, labelled: bool, numbered_alone: bool
+) -> list[FileReading]:
+    are_spans = labelled and bool(choices.spans_of)
+    tables = [tabular.table_of(source, choices, beside.HEADER if are_spans else set()) for source in sources]
+    if labelled and (spans := (whole.table_spans if are_spans else whole.exported_spans)(tables, choices)):
+        return whole.as_sentences(spans, choices)
+    alone = numbered_alone and len(tables) == 1
+    return [
+        tabular.read(table, choices, labelled=labelled, id_prefix="" if alone else f"{table.name}:") for table in tables
+    ]
 
 
 def _saved_files(saved: Path) -> list[SourceFile]:

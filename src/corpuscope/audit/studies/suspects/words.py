@@ -22,8 +22,8 @@ def _after_review(done: Reviewed) -> str:
         None: "which leaves open whether reading on pays",
     }
     return (
-        f"{found} Among the {done.last:,} least doubtful of them the share was {share(done.share_low)} to "
-        f"{share(done.share_high)} (90% interval), {verdict[done.pays]}."
+        f"{found} Among the {done.last:,} least doubtful of them the share was {share(done.share_low or 0)} to "
+        f"{share(done.share_high or 0)} (90% interval), {verdict[done.pays]}."
     )
 
 

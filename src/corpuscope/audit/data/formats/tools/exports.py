@@ -25,7 +25,7 @@ def is_prodigy(table: Table) -> bool:
 def flatten_label_studio(table: Table, control: str | None, *, labelled: bool) -> Table:
     """One row per annotation. `control` picks one set of choices where a project has several."""
     try:
-        done = {row.place: _finished_annotations(row.cells) if labelled else [] for row in table.rows}
+        done = {row.place: finished_annotations(row.cells) if labelled else [] for row in table.rows}
         kinds = {name: kind for notes in done.values() for note in notes for name, (kind, _) in _answers(note).items()}
         # Beside a set of choices, a rating is mostly the annotator's confidence.
         controls = sorted(name for name, kind in kinds.items() if kind != "rating" or name == control) or sorted(kinds)
@@ -58,7 +58,7 @@ def flatten_label_studio(table: Table, control: str | None, *, labelled: bool) -
     return table.with_rows(rows, "Label Studio JSON")
 
 
-def _finished_annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
+def finished_annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
     """Each person's last annotation that was not cancelled, nor rejected by a reviewer. Predictions are no labels."""
     latest = {}
     for number, note in enumerate(task.get("annotations") or task.get("completions") or []):

@@ -1,0 +1,1 @@
+"""Labelled passages, given by offsets into a text, become labelled sentences."""

@@ -1,0 +1,1 @@
+"""After the audit: label new texts, and estimate the classes' shares among them."""
