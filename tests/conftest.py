@@ -24,7 +24,15 @@ settings.load_profile("seeded")
 
 def pytest_collection_modifyitems(items):
     """The long files start first, so that no worker ends the run alone."""
-    longest = ["test_slurm", "test_reruns", "test_faults", "test_installed", "test_review", "test_commands"]
+    longest = [
+        "test_slurm",
+        "test_reruns",
+        "test_faults",
+        "test_installed",
+        "test_review",
+        "test_own_models",
+        "test_commands",
+    ]
     items.sort(key=lambda item: longest.index(item.path.stem) if item.path.stem in longest else len(longest))
 
 

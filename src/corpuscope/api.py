@@ -14,13 +14,12 @@ import pandas as pd
 
 from corpuscope.audit.config import DatasetEntry
 from corpuscope.audit.data.labels.label_count import read_as_found
-from corpuscope.audit.data.own_rows import predicted_rows
 from corpuscope.audit.data.read.labelled import read_in_memory, read_labelled
 from corpuscope.audit.data.read.model import SHOWN, Choices, Example
 from corpuscope.audit.documents.files import is_whole, named_files
-from corpuscope.audit.documents.sentences import COLUMNS, checked_language
+from corpuscope.audit.documents.sentences import checked_language
 from corpuscope.audit.prediction.labeller import Labeller, without_classes
-from corpuscope.audit.prediction.new_texts import Cutter, labelled_documents, labelled_rows, row_notes
+from corpuscope.audit.prediction.new_texts import Cutter, labelled_documents, labelled_rows, row_notes, users_rows
 from corpuscope.cli.auditing import QUICK, start_audit
 from corpuscope.cli.runner import available_cores
 from corpuscope.core.errors import InputError
@@ -208,8 +207,8 @@ def predict(
             dataset = read_in_memory(SourceFile("DataFrame", _as_file(data)), choices, labelled=False)
         else:
             dataset = read_labelled([], choices, paths)
-        found = without_classes(labelled_rows(labeller, dataset, _paths(vectors))).drop(columns=COLUMNS[:3])
-        frame, notes = predicted_rows(dataset, found), row_notes(dataset)
+        found = without_classes(labelled_rows(labeller, dataset, _paths(vectors)))
+        frame, notes = users_rows(labeller, dataset, found), row_notes(dataset)
     if notes:
         warnings.warn(" ".join(notes[:20]), stacklevel=2)
     frame.attrs = {"notes": [*notes, *labeller.account()]}

@@ -19,7 +19,8 @@ from corpuscope.cli.commands import checked_run
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage import lock
 from corpuscope.core.storage.lock import BusyError, locked
-from corpuscope.page.log import Log
+from corpuscope.journal.event import SET, Event
+from corpuscope.journal.writing import Sitting
 from corpuscope.plan.claim import LOCK, claimed
 
 HOLD = """
@@ -89,15 +90,12 @@ def test_a_lock_left_on_another_machine_runs_out(tmp_path, monkeypatch):
 
 def test_a_second_command_changes_nothing_in_a_busy_folder(tmp_path, write):
     out, history = tmp_path / "out", write("past.csv", "title,decision\nOne,1\n")
-    write("out/a/reading/decisions.csv", "id,decision\n1,include\n2,exclude\n")
-    copy = write("out/_work/a/reading/decisions.csv", "id,decision\n1,include\n")
+    write("out/config.yaml", "seed: 1\n")
     entry = {"history": [history], "candidates": [history]}
     settings = {"out": out, "datasets": [], "collections": ["a"], "catalogue": {"collections": {"a": entry}}}
     with held_by_another(out / LOCK) as holder, pytest.raises(InputError, match=f"another run .*process {holder.pid}"):
         checked_run(settings | {"encoder": "lexical"})
-    assert "2,exclude" not in copy.read_text()
-    checked_run(settings | {"encoder": "lexical"})
-    assert "2,exclude" in copy.read_text()
+    assert {file.name: file.read_text() for file in out.rglob("*") if file.name != LOCK} == {"config.yaml": "seed: 1\n"}
 
 
 def test_a_dataframe_is_not_saved_in_a_busy_folder(tmp_path):
@@ -117,13 +115,7 @@ def test_a_claim_keeps_other_threads_out_and_leaves_no_empty_folder(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_writers_of_one_log_take_turns(tmp_path):
-    def count(_):
-        log = Log(tmp_path / "reading/log.csv", ["number"])
-        with log.appending() as append:
-            append({"number": str(len(log.rows(log.new_lines())))})
-
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(count, range(20)))
-    assert (tmp_path / "reading/log.csv").read_text().split() == ["number", *map(str, range(20))]
-    assert [file.name for file in (tmp_path / "reading").iterdir()] == ["log.csv"]
+def test_a_journal_can_begin_where_folders_cannot_be_synced(tmp_path):
+    sitting = Sitting(tmp_path / "name/reading", "Ana")
+    sitting.append([Event(action=SET, value="include", event="1")])
+    assert sitting.file.read_text().count("include") == 1

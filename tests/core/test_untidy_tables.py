@@ -99,8 +99,8 @@ def test_a_far_cell_is_named_and_a_near_one_is_skipped(write, declares_size):
 def test_a_cut_text_says_so_and_can_be_corrected(write):
     text = "word " * 7999 + "last."
     frame = pd.DataFrame({"id": ["1"], "text": [text], "corrected": ["B"]})
-    options = {"choices": ["A", "B"], "instructions": [], "widths": {}, "row_height": 15}
-    sheet = write("review.xlsx", entry_workbook(frame, sheet_name="Review", entry_column="corrected", **options))
+    options = {"choices": {"corrected": ["A", "B"]}, "instructions": [], "widths": {}, "row_height": 15}
+    sheet = write("review.xlsx", entry_workbook(frame, sheet_name="Review", **options))
     assert CalamineWorkbook.from_path(sheet).get_sheet_by_index(0).to_python()[1][1].endswith("40,000 characters]")
     data = write("a.csv", f"text,label\n{text},A\nshort,B\n")
     _, corrections, warnings = read_declared(DatasetEntry(files=data, corrections=sheet))

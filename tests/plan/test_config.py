@@ -85,7 +85,7 @@ def test_each_stage_hashes_the_code_that_it_runs_and_no_more():
     def stages_using(file):
         return {stage for stage, files in used.items() if file in files}
 
-    training = {"fit-network-size", "study-sources", "study-final_model"}
+    training = {"fit-network-size", "study-sources", "study-choice", "study-final_model"}
     assert stages_using("kernels.py") == stages_using("keras_reference.py") == training
     assert (stages_using("onnx.py"), stages_using("style.py")) == ({"embed-minilm"}, {"draw_audit"})
     assert stages_using("words.py") & {"fit-network-size", "score"} == set()
@@ -134,7 +134,7 @@ def test_a_cluster_takes_no_name_or_path_that_a_shell_would_read():
     [
         ("datasets", "encoding", ["read_corpus", "describe"]),
         ("datasets", "missing", ["read_corpus", "describe"]),
-        ("collections", "encoding", ["read_records", "rank"]),
+        ("collections", "encoding", ["read_records", "take_decisions"]),
     ],
 )
 def test_a_reading_option_is_part_of_each_stage_that_reads(write, kind, key, stages):

@@ -88,6 +88,6 @@ def test_only_a_history_that_gives_a_bound_sets_records_aside(inclusions, others
     said = " ".join(f"{answer.headline} {answer.detail}" for answer in answers)
     bound = inclusions == 59
     assert (not result.ranking.screen.all()) == bool(result.findings.counts.set_aside) == bound
-    assert ("hours" in said) == ("forecast" in said) == bound
+    assert ("save" in said) == ("forecast" in said) == bound
     assert result.ranking.probability.isna().all() == background
     assert result.ranking.id[:5].tolist() == records.id[-50:-45].tolist()

@@ -51,6 +51,7 @@ def test_init_writes_the_papers_config_once(tmp_path):
     corpuscope("init", cwd=tmp_path)
     assert "exists already" in error_line(corpuscope("init", cwd=tmp_path, succeed=False))
     planned = corpuscope("run", "--dry-run", "--quiet", "rules", cwd=tmp_path).stdout.split()
+    assert planned[planned.index("fit_chosen") + 1] == str(3 * 5 * 5)
     assert planned[planned.index("fit") + 1] == str(2 * 200 + 29 * 5 + 3 * (15 + 5 + 120 + 15))
 
 

@@ -92,10 +92,9 @@ def review_the_example(command, out):
         page.select_option("#jobs", "synthetic_rulings (labels)")
         page.wait_for_selector("#current")
         press(page, "k", "s")
-    decisions = logged(out / "synthetic_search/reading/decisions.csv")
-    assert [row["decision"] for row in decisions] == ["include", "exclude", "maybe"]
-    corrections = logged(out / "synthetic_rulings/reading/corrections.csv")
-    assert [row["corrected"] == row["label"] for row in corrections] == [True, False]
+    assert [row["value"] for row in logged(out / "synthetic_search/reading")] == ["include", "exclude", "maybe"]
+    corrections = logged(out / "synthetic_rulings/reading")
+    assert [json.loads(row["key"])["label"] == row["value"] for row in corrections] == [True, False]
 
 
 def test_an_audit_with_corrections_and_new_documents(installed, tmp_path):
@@ -176,7 +175,7 @@ def test_a_screening_from_first_ranking_to_stopping(installed, tmp_path):
     )
     before = job_times(out)
     assert "May I stop? Yes." in installed(*screen, "--decisions", "mine.xlsx", cwd=tmp_path).stdout
-    assert set(jobs_since(out, before)) == {"c/rank", "c/export", "c/draw", "report"}
+    assert set(jobs_since(out, before)) == {"c/take_in", "c/rank", "c/export", "c/draw", "report"}
     second = corpuscope.load_run(out)["c"]
     assert second["ranked"].id[:140].tolist() == first["ranked"].id[:140].tolist()
     assert second["counts"].records[1:].sum() == 158

@@ -48,12 +48,12 @@ def test_two_annotators_through_adjudication_to_new_labels(write, tmp_path):
     assert facts["adjudicated"] == ties
     assert first["a"]["folds"].merge(tables["folds"], on="id").eval("fold_x == fold_y").all()
     assert 0 < facts["change"]["rows"] <= len(first["a"]["folds"])
-    assert (tables["corrected"].label != tables["corrected"].original_label).sum() == ties
+    assert (tables["corrected"].eval("label != final_label and final_label != ''")).sum() == ties
     for model, rows in tables["predictions"].groupby("model"):
         folds = [fold for _, fold in rows.groupby("fold")]
         by_fold = [f1_score(f.label, f.predicted, average="weighted", sample_weight=f.get("weight")) for f in folds]
         assert tables["comparison"].set_index("model").weighted_f1[model] == pytest.approx(np.mean(by_fold))
-    assert facts["answers"][0]["question"] == "More data or a better model?"
+    assert facts["answers"][0]["question"] == "What should I do next?"
     assert "Beside the paper" not in (tmp_path / "results/report.html").read_text()
 
     new = [{"document": row["document"], "text": row["text"], "mine": row["label"]} for row in example_rows()[400:500]]
@@ -86,7 +86,7 @@ def test_multi_label_data_from_a_notebook_with_its_own_split_vectors_and_model(w
     }
     run = run_audit(frame, out=tmp_path / "results", quick=True, compare=["combined"], **TINY | own)
     facts, tables = facts_of(run, "data"), run["data"]
-    assert "More data or a better model?" in repr(run)
+    assert "What should I do next?" in repr(run)
     assert set(tables["overall"].study) == {"size", "split", "split_sentences", "noise_missed", "noise_spurious"}
     scores = tables["comparison"].set_index("model").micro_f1
     assert scores["yours"] == 1 > scores["combined"] > 0.75

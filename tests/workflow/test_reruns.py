@@ -26,7 +26,14 @@ SETTINGS = {
 }
 ONLY_A = SETTINGS | {"datasets": ["a"]}
 AFTER_FITS = {"a/score": 1, "a/split": 1, "a/learning": 1, "a/classes": 1, "a/changes": 1, "a/draw": 1, "report": 1}
-AFTER_EDIT = AFTER_FITS | {"a/agreement": 1, "a/read_corpus": 1, "a/describe": 1, "a/embed": 1, "a/fits": 2}
+AFTER_EDIT = AFTER_FITS | {
+    "a/baselines": 1,
+    "a/agreement": 1,
+    "a/read_corpus": 1,
+    "a/describe": 1,
+    "a/embed": 1,
+    "a/fits": 2,
+}
 
 
 def snakemake(project, *arguments, cores=2):
@@ -139,7 +146,7 @@ def test_a_pool_or_a_comment_trains_nothing(project):
             code.write("# a comment")
     (project / "pool.csv").write_text("text\nAn unlabelled sentence.\n")
     write_config(project, **ONLY_A | {"catalogue": {"datasets": {"a": {"files": "a.csv", "pool": "pool.csv"}}}})
-    assert set(run(project)) <= {"a/describe", "a/agreement", "a/draw", "report"}
+    assert set(run(project)) <= {"a/describe", "a/agreement", "a/baselines", "a/draw", "report"}
     assert "1 unlabelled" in (project / "results/report.html").read_text()
 
 

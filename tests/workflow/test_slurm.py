@@ -58,7 +58,9 @@ def test_slurm_gives_the_local_results_and_resumes(tmp_path):
             tmp_path / where,
             datasets=["synthetic_rulings"],
             collections=["synthetic_trials"],
-            studies=["size", "split"],
+            studies=["size", "compare", "forecast"],
+            compare=["words", "mine"],
+            estimators={"mine": f"{ROOT / 'resources/estimators/tfidf.py'}:make"},
         )
     inside = [ROOT / "tests/cluster.sh", sys.executable, __file__]
     subprocess.run(

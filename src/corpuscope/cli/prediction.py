@@ -7,14 +7,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from corpuscope.audit.data.own_rows import predicted_rows
 from corpuscope.audit.data.read.labelled import read_labelled
 from corpuscope.audit.data.read.model import Choices, Dataset
 from corpuscope.audit.documents.files import is_whole
-from corpuscope.audit.documents.sentences import COLUMNS
 from corpuscope.audit.prediction import coloured, sample
 from corpuscope.audit.prediction.labeller import Labeller, without_classes
-from corpuscope.audit.prediction.new_texts import Batch, labelled_documents, labelled_rows, row_notes
+from corpuscope.audit.prediction.new_texts import Batch, labelled_documents, labelled_rows, row_notes, users_rows
 from corpuscope.cli.documents import account_for, cutter_for, warn, write_batches
 from corpuscope.cli.outputs import Outputs
 from corpuscope.cli.runner import available_cores
@@ -34,7 +32,7 @@ def predict(arguments: Namespace) -> None:
         dataset = _rows_of(arguments)
         warn(row_notes(dataset))
         rows = extras.take(Batch(labelled_rows(labeller, dataset, arguments.vectors))).rows
-        outputs.write(arguments.out, csv_text(predicted_rows(dataset, rows.drop(columns=COLUMNS[:3]))))
+        outputs.write(arguments.out, csv_text(users_rows(labeller, dataset, rows)))
     print("\n".join(map(printable, [*labeller.account(), f"Predictions: {arguments.out}", *extras.finish()])))
     if cutter:
         account_for(cutter, outputs)

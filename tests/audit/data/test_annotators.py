@@ -115,7 +115,7 @@ def test_an_adjudication_brings_a_tie_into_the_study(write):
     assert votes.disputed_pairs(table).values.tolist() == [["B", "D", 1]]
     assert ["a", "B", "D", 1] in votes.against_the_rest(table).values.tolist()
     corrected = corrected_rows(dataset, corrections)
-    assert (corrected.label.tolist(), corrected.original_label.tolist()) == (list("AADBC" * 2), list("AABBCAADBC"))
+    assert (corrected.final_label.tolist(), corrected.label.tolist()) == (list("AADBC" * 2), list("AABBCAADBC"))
 
 
 def test_votes_are_evidence():

@@ -75,7 +75,7 @@ def test_test_files_are_kept_apart_only_when_asked(write):
 def test_old_rows_keep_their_folds_and_predictions(write, document):
     old, about, _ = prepared(files=write("old.csv", as_csv(ROWS[24:])), document=document)
     tested = trust.Tested(np.arange(len(old)), old.fold.to_numpy(), old.label.to_numpy()[None])
-    folds = write("folds.csv", folds_table(old, about, tested).to_csv(index=False))
+    folds = write("folds.csv", folds_table(old, about, tested, "words").to_csv(index=False))
     new = prepared(files=write("new.csv", as_csv(ROWS)), folds_from=folds, document=document)[0].set_index("text")
     assert new.fold[old.text].tolist() == old.fold.tolist()
     assert new.earlier[old.text].tolist() == about.names[old.label].tolist()
@@ -91,13 +91,32 @@ def corpus(write):
 @pytest.mark.parametrize("columns", [{"predicted": "b"}, {"A": 0.2, "B": 0.8, "label": "A"}, {"p_B": 0.8, "p_A": 0.2}])
 def test_predictions_are_labels_or_probabilities(write, corpus, columns):
     file = write("mine.csv", as_csv([{"id": n} | columns for n in range(91, 0, -1)]))
-    assert read_own_predictions([file], *corpus).predicted.tolist() == [1] * 90
+    assert read_own_predictions([file], [], *corpus)["yours"].predicted.tolist() == [1] * 90
+
+
+def test_named_predictions_may_be_partial_and_hold_refusals(write, corpus):
+    answers = {"1": "a.", "2": "I cannot help with that", "3": " B"}
+    files = [
+        write(f"{n}.csv", as_csv([{"id": id, "predicted": said} for id, said in answers.items()][:n])) for n in (1, 3)
+    ]
+    entry = DatasetEntry(files=files[0], predictions=[f"short={files[0]}", f"prompt 2={files[1]}"])
+    found = read_own_predictions(entry.predictions, entry.prediction_names, *corpus)
+    assert {name: int(own.known.sum()) for name, own in found.items()} == {"short": 1, "prompt 2": 3}
+    assert found["prompt 2"].predicted[:3].tolist() == [0, 2, 1]  # 2 is no class
+    assert found["prompt 2"].no_class[:3].tolist() == ["", answers["2"], ""]
+
+
+def test_a_column_gives_the_order_of_shuffled_rows(write):
+    rows = [row | {"sentence_number": n % 3, "rank": -n} for n, row in enumerate(ROWS)]
+    file = write("shuffled.csv", as_csv(np.random.default_rng(0).permutation(rows).tolist()))
+    assert prepared(files=file)[0].text.tolist() == [row["text"] for row in ROWS]
+    assert prepared(files=file, order="rank")[0].text[:3].tolist() == ["Text 2", "Text 1", "Text 0"]
 
 
 @pytest.mark.parametrize(
     ("ids", "columns", "message"),
     [
-        (range(1, 89), {"predicted": "A"}, "2 of your rows are missing, with the ids '89', '90'"),
+        (range(100, 189), {"predicted": "A"}, "none of its ids is that of a test row"),
         ([1, *range(1, 91)], {"predicted": "A"}, "'1' comes twice"),
         (range(1, 91), {"predicted": "C"}, "line 2: 'C' is not a class"),
         (range(1, 91), {"p_A": 0.5, "p_B": 0.3, "p_C": 0.2}, "'p_C' names no class"),
@@ -106,7 +125,7 @@ def test_predictions_are_labels_or_probabilities(write, corpus, columns):
 )
 def test_bad_predictions_are_named(write, corpus, ids, columns, message):
     with pytest.raises(InputError, match=message):
-        read_own_predictions([write("mine.csv", as_csv([{"id": n} | columns for n in ids]))], *corpus)
+        read_own_predictions([write("mine.csv", as_csv([{"id": n} | columns for n in ids]))], [], *corpus)
 
 
 def test_a_good_model_of_the_users_finds_errors_and_a_random_one_does_no_harm():

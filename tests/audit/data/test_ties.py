@@ -13,13 +13,12 @@ from corpuscope.audit.data.read.own_model import read_own_predictions
 from corpuscope.audit.data.votes import ties
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.framework.scores import Prediction, score_tables
-from corpuscope.audit.framework.trial import Trial
+from corpuscope.audit.framework.trial import Learner, Trial
 from corpuscope.audit.stats import metrics
 from corpuscope.audit.studies import leakage, size
 from corpuscope.audit.studies.compare import analysis as comparison
 from corpuscope.audit.studies.split import analysis as split
 from corpuscope.audit.studies.split.trials import by_documents
-from corpuscope.core.errors import InputError
 from corpuscope.core.storage import records, store
 
 SINGLE = [("A", "A", "A", "B"), ("B", "B", "B", "B"), ("A", "A", "B", "B"), ("A", "B", "C", "D"), ("C", "C", "B", "B")]
@@ -38,7 +37,7 @@ def evidence_of(write, tmp_path, ballots, **keys):
     tests = [np.flatnonzero(rows.fold == fold) for fold in (0, 1)]
     fits = [Prediction("split", 0, fold, 0, 0, 0, test, predicted[test]) for fold, test in enumerate(tests)]
     files = {"corpus_file": tmp_path / "corpus", "vectors_files": [tmp_path / "vectors"]}
-    return Evidence(fits=fits, **files)
+    return Evidence(fits=fits, learners=[Learner("words", "words", "")], **files)
 
 
 def against_the_file(evidence, fit, ballots):
@@ -85,8 +84,8 @@ def test_no_model_learns_from_a_tie_and_no_class_counts_it(write, tmp_path):
         assert (tied[drawn.train].any(), tied[drawn.test].any()) == (False, True)
 
 
-def test_own_predictions_must_cover_the_ties(write, tmp_path):
+def test_own_predictions_need_not_cover_the_ties(write, tmp_path):
     evidence = evidence_of(write, tmp_path, SINGLE)
     file = write("own.csv", as_csv([{"id": id, "predicted": "A"} for id in evidence.labelled.rows.id]))
-    with pytest.raises(InputError, match="60 texts on which the annotators tied are missing"):
-        read_own_predictions([file], evidence.rows, evidence.about)
+    known = read_own_predictions([file], [], evidence.rows, evidence.about)["yours"].known
+    assert known.tolist() == (~ties.is_tied(evidence.rows)).tolist()

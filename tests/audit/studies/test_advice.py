@@ -12,6 +12,7 @@ from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.facts import CorpusFacts
 from corpuscope.audit.data.splits import leakage
 from corpuscope.audit.framework.scores import Prediction
+from corpuscope.audit.framework.voice import Voice
 from corpuscope.audit.label_kind import OneLabel
 from corpuscope.audit.stats import trust
 from corpuscope.audit.studies.annotate.analysis import rank_pool
@@ -19,7 +20,7 @@ from corpuscope.audit.studies.classes import class_table, verdicts
 from corpuscope.audit.studies.forecast import extrapolation as forecast
 from corpuscope.audit.studies.forecast.power_law import extrapolate
 from corpuscope.audit.studies.forecast.words import answer
-from corpuscope.audit.studies.gains import GainFindings, Step
+from corpuscope.audit.studies.gains import Step, best_of
 from corpuscope.audit.studies.gains.analysis import cost_of_errors
 from corpuscope.audit.studies.size.trials import size_grid
 from corpuscope.audit.studies.split import analysis as split
@@ -27,6 +28,7 @@ from corpuscope.audit.studies.suspects.doubts import rank_suspects
 from corpuscope.audit.studies.suspects.ranking import label_evidence
 
 SIZES = np.arange(1, 41)
+VOICE = Voice("words", is_recommended=False, learned=True, trust=None, outlook=None)
 
 
 def planted(n):
@@ -66,16 +68,16 @@ def test_the_backtest_sees_the_first_half_only():
     assert found.backtest.error == pytest.approx(0.1, abs=0.005)
     assert found.backtest.last_value_error == pytest.approx(jump[39] - jump[19])
     assert (found.trend, found.reach) == ("erratic", "cannot be told")
-    said = answer(found, "documents")
+    said = answer(VOICE, found, "documents")
     assert not any(letter.isdigit() for letter in said.headline + said.detail)
 
 
 def test_a_flat_last_doubling_is_reported_as_measured():
     by_fold = pd.DataFrame([[0.784, 0.786], [0.786, 0.786]], index=[20, 40])
     failed = replace(outlook(planted(SIZES) + 0.1 * (SIZES > 20)), last_doubling=forecast.last_doubling(by_fold))
-    said = answer(failed, "documents")
+    said = answer(VOICE, failed, "documents")
     assert "stayed flat" in said.headline
-    assert "from 0.785 to 0.786" in said.detail
+    assert "Going from 20 to 40 training documents changed the score by +0.001" in said.detail
 
 
 @pytest.mark.parametrize("noise", [0.002, 0.05])
@@ -162,12 +164,13 @@ def test_the_cost_of_label_errors_by_hand():
     assert (wide.low, wide.high) == pytest.approx(np.array([0.02, 0.04]) + stats.t(1).ppf([0.05, 0.95]) * 0.01)
 
 
-def test_the_best_step_needs_its_interval_above_zero():
+def test_the_best_step_has_the_largest_gain_worth_having():
     wide, sure = (
         Step("documents", "", trust.Estimate(0.1, -0.01, 0.2)),
         Step("model", "", trust.Estimate(0.03, 0.01, 0.05)),
     )
-    assert (GainFindings([wide, sure]).best, GainFindings([wide]).best) == (sure, None)
+    tiny = Step("labels", "", trust.Estimate(0.004, 0.003, 0.005))
+    assert [best_of(steps) for steps in ([wide, sure], [tiny, sure], [tiny])] == [wide, sure, None]
 
 
 def test_the_detectable_difference_has_its_stated_power():

@@ -76,7 +76,7 @@ def test_the_papers_claims_are_not_put_to_another_release_or_term():
 def test_the_authors_points_are_drawn_on_bva_alone(name, lines):
     overall = pd.DataFrame({"study": "size", "x": [1, 40], "fold": 0, "weighted_f1": [0.5, 0.8]})
     tables = {"overall": overall, "scores": overall, "labels": labels(name)}
-    evidence = SimpleNamespace(table=tables.get, about=SimpleNamespace(classes=[], documents=50))
+    evidence = SimpleNamespace(table=tables.get, about=SimpleNamespace(in_order=[], classes=[], documents=50))
     drawing = next(series_figures(evidence, "size", ("a", "b"), "", "", counts="documents"))
     drawn = drawing.figure.axes[0].lines
     assert (len(drawn), "read off" in drawing.caption) == (lines, name == "bva")

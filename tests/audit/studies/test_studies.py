@@ -33,7 +33,7 @@ from corpuscope.plan.config import parse_config
 RANDOM = np.random.default_rng(0)
 GROUPS = np.sort(RANDOM.integers(20, size=300))
 CORPUS = Corpus(RANDOM.integers(4, size=300), GROUPS, GROUPS % 5, 4, RANDOM.normal(size=(300, 6)).astype("float32"))
-STEPS = {"size": "3of16", "split": "all", "noise": "0.3"}
+STEPS = {"size": "3of16", "split": "all", "noise": "0.3", "coarse": "0.25"}
 SERIES = {name: draw for study in studies.STUDIES for name, draw in studies.load(study).series.items()}
 SETS = np.array([[False, False], [True, False], [False, True], [True, True]])
 HOLDOUT = replace(CORPUS, folds=np.select([GROUPS < 12, GROUPS < 15], [TRAINING_ONLY, VALIDATION], 0))

@@ -26,13 +26,11 @@ def unlabelled_documents(files: dict[str, Path], name: str, choices: Choices) ->
     reading, marked = FileReading(name, "whole documents", "", chosen={"document": "file name"}), []
     for document in read_documents(files, choices.encoding):
         if isinstance(document, Skipped):
-            reading.skipped.append(document)
+            reading.skipped.append(replace(document, reason="a file that could not be read"))
+            reading.notes.append(f"{document.file} was left out: {document.reason}")
         else:
             reading.notes += document.notes
             marked.append(Marked(name, document.name, document.text, is_read=False))
-    if reading.skipped:
-        first = reading.skipped[0]
-        reading.notes.append(f"{len(reading.skipped):,} files of {name} were left out. {first.file}: {first.reason}")
     return reading, marked
 
 

@@ -112,10 +112,13 @@ class Labeller:
         self.unknown_words.append(shares := novelty.by_document(self.main.parameters, texts, documents))
         return np.where(novelty.stand_out(self.main.parameters, shares), shares.round(3), np.nan)
 
+    @property
+    def saw_unlike_texts(self) -> bool:
+        return bool(self.unknown_words) and novelty.are_unlike(self.main.parameters, np.concatenate(self.unknown_words))
+
     def account(self) -> Iterator[str]:
         """Which model labelled how much, and what its score says of these texts."""
-        shares = np.concatenate([[], *self.unknown_words])
-        are_unlike = bool(len(shares)) and novelty.are_unlike(self.main.parameters, shares)
+        shares, are_unlike = np.concatenate([[], *self.unknown_words]), self.saw_unlike_texts
         for used in (self.main, *[self.alone] * (self.alone is not self.main)):
             if used.rows:
                 which = " without a document around them" * (used is not self.main)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from tqdm import tqdm
 
+from corpuscope.audit.data.own_rows import predicted_rows
 from corpuscope.audit.data.read.model import Dataset, Example
 from corpuscope.audit.data.read.vectors import read_vectors
 from corpuscope.audit.data.splits.order import in_reading_order
@@ -81,6 +82,11 @@ def labelled_rows(labeller: Labeller, dataset: Dataset, vectors: Sequence[Path])
                 f"{vectors[0]}: {own.shape[1]} values a row, but the model learned from {labeller.about.width}."
             )
     return table[COLUMNS[:3]].join(labeller.label(table, own)).set_axis(table.order)
+
+
+def users_rows(labeller: Labeller, dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
+    """The user's own columns, with what `labelled_rows` found."""
+    return predicted_rows(dataset, rows.drop(columns=COLUMNS[:3] + ["unlike"] * (not labeller.saw_unlike_texts)))
 
 
 def row_notes(dataset: Dataset) -> list[str]:

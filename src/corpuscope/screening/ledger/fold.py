@@ -103,7 +103,8 @@ def _reading_order(
     """Down to the last decision, and the late records. `first` gains each record's first decision in that order."""
     order: Order = []
     copies, late, gap = set[str | None](), dict[str, None](), 0
-    for event in state.of(SET, SKIP):
+    # By round first, since a sheet may be taken in after decisions that were made later.
+    for event in sorted(state.of(SET, SKIP), key=lambda event: event.round):
         if event.stage != SCREENING or event.field != DECISION or (id := candidates.record_of(event)) is None:
             continue
         if event.version == LATE and id in candidates.listed:

@@ -7,7 +7,7 @@ from typing import Literal
 from corpuscope.audit.framework.study import Study
 from corpuscope.audit.stats.trust import Estimate
 
-WORTHWHILE = 0.005  # in F1
+WORTHWHILE = 0.01  # in F1
 
 
 @dataclass(frozen=True)

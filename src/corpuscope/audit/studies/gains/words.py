@@ -39,7 +39,7 @@ def answer(page: AuditPage) -> Answer:
             f"To label new texts, run `corpuscope predict {page.path()} FILE --out predicted.csv` "
             "in this report's folder."
         )
-        why = "No further reading would pay" if voice.gains or voice.is_at_ceiling else "No step was measured"
+        why = "Nothing would raise the score much" if voice.gains or voice.is_at_ceiling else "No step was measured"
         return Answer(QUESTION, f"{why}: use the model as it is.", " ".join([use, *others]), "next")
     action, start = _action(best, page)
     gain = f"{'The last doubling added' if best.is_past else 'That should add'} {best.gain.in_words('+')} to the score."
