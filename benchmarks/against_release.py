@@ -1,84 +1,132 @@
-"""CPU time beside that of another checkout, such as an earlier release: against_release.py CHECKOUT [PART...]"""
+"""Costs beside those of another checkout, such as an earlier release: against_release.py CHECKOUT [PART...]"""
 
 import one_thread  # noqa: F401  # isort: skip
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
 from statistics import median
+from uuid import uuid4
 
+import httpx2
 import pandas as pd
 from common import ROOT, load_corpus, screening_splits
+from scale import large_search
 from workflow_runs import Cost, measured
 
-import corpuscope
-
-EARLIER_STUDIES = "size,split,noise,homogeneity,forecast,suspects,leakage"
-AUDITS, ROUNDS = 3, 7
+SCREEN = ["screen", "--history", "past.csv", "--candidates", "new.csv", "--conflicts", "include", "--out"]
+CHECKOUTS = {"ours": ROOT, "theirs": Path(sys.argv[1]).resolve()}
 
 
-def command(checkout: Path, folder: Path, *arguments: str) -> Cost:
-    os.environ["PYTHONPATH"] = str(checkout / "src")
-    return measured([sys.executable, "-m", "corpuscope", *arguments, "--cores", "2"], folder)
+def corpuscope(side: str) -> list[str]:
+    os.environ["PYTHONPATH"] = str(CHECKOUTS[side] / "src")
+    return [sys.executable, "-m", "corpuscope"]
 
 
-def compared(costs: dict[str, list[float]]) -> str:
+def command(side: str, folder: Path, *arguments: str) -> Cost:
+    return measured([*corpuscope(side), *arguments, "--cores", "2"], folder)
+
+
+def compare(what: str, costs: dict[str, list[float]]) -> None:
     ours, theirs = median(costs["ours"]), median(costs["theirs"])
-    return f"{ours:.1f} against {theirs:.1f} CPU s, {theirs / ours:.2f} times less, as medians of {len(costs['ours'])}"
+    print(
+        f"{what}: {ours:.1f} against {theirs:.1f}, a ratio of {ours / theirs:.2f}; medians of {len(costs['ours'])}",
+        flush=True,
+    )
 
 
-def save_bva(folder: Path, rows: int | None = None) -> None:
+def audits(folder: Path, *flags: str) -> None:
     table, _ = load_corpus("bva")  # fills the cache, so that no run embeds
-    table[["id", "document", "text", "label"]][:rows].to_csv(folder / "labels.csv", index=False)
+    table[["id", "document", "text", "label"]].to_csv(folder / "labels.csv", index=False)
+    costs, idle = defaultdict(list), defaultdict(list)
+    for side in CHECKOUTS:
+        shutil.rmtree(folder / side, ignore_errors=True)
+        costs[side].append(command(side, folder, "audit", "labels.csv", *flags, "--out", side).cpu_seconds)
+    for _, side in product(range(3), CHECKOUTS):
+        idle[side].append(command(side, folder / side, "run").cpu_seconds)
+    compare(f"Audit of BVA {' '.join(flags)}, CPU s", costs)
+    compare("An idle rerun of it, CPU s", idle)
 
 
-def audit(folder: Path, other: Path) -> None:
-    save_bva(folder, 1476)
-    arguments = ["audit", "labels.csv", "--quick", "--only", EARLIER_STUDIES, "--out"]
+def quick(folder: Path) -> None:
+    audits(folder, "--quick")
+
+
+def default(folder: Path) -> None:
+    audits(folder)
+
+
+def rounds(folder: Path, inclusions: set[str], number: int) -> dict[str, list[float]]:
+    """Of 20 decisions each. The two versions take turns."""
     costs = defaultdict(list)
-    for _, (out, checkout) in product(range(AUDITS), {"ours": ROOT, "theirs": other}.items()):
-        shutil.rmtree(folder / out, ignore_errors=True)
-        costs[out].append(command(checkout, folder, *arguments, out).cpu_seconds)
-    same = pd.DataFrame.equals(*(corpuscope.load_run(folder / out)["labels"]["scores"] for out in costs))
-    print(f"Quick audit: {compared(costs)}; the same scores: {same}")
+    for _, side in product(range(number), CHECKOUTS):
+        rows = pd.read_csv(folder / side / "past/ranked.csv", dtype=str, keep_default_na=False)
+        unread = rows.index[rows.decision == ""][:20]
+        rows.loc[unread, "decision"] = ["include" if title in inclusions else "exclude" for title in rows.title[unread]]
+        rows.to_csv(folder / f"{side}.csv", index=False)
+        costs[side].append(command(side, folder, *SCREEN, side, "--decisions", f"{side}.csv").cpu_seconds)
+    return costs
 
 
-def with_compare(folder: Path, other: Path) -> None:
-    save_bva(folder)
-    cost = command(ROOT, folder, "audit", "labels.csv", "--quick")
-    print(f"Quick audit of BVA with every default study: {cost.seconds:.0f} s, {cost.cpu_seconds:.0f} CPU s")
-
-
-def decide(sheet: Path, inclusions: set[str], copy: Path) -> None:
-    rows = pd.read_csv(sheet, dtype=str, keep_default_na=False)
-    unread = rows.index[rows.decision == ""][:20]
-    rows.loc[unread, "decision"] = ["include" if title in inclusions else "exclude" for title in rows.title[unread]]
-    rows.to_csv(copy, index=False)
-
-
-def screening(folder: Path, other: Path) -> None:
-    """Rounds of 20 decisions on the collection that is nearest to 1,200 records. The two versions take turns."""
-    records = min((records for _, _, records in screening_splits()), key=lambda records: abs(len(records) - 1200))
+def small(folder: Path) -> None:
+    records = min((records for _, _, records in screening_splits()), key=lambda records: abs(len(records) - 1000))
     past, new = (records[records.role == role] for role in ("history", "candidate"))
     past[["title", "abstract", "included"]].to_csv(folder / "past.csv", index=False)
     new[["title", "abstract"]].to_csv(folder / "new.csv", index=False)
-    screen = ["screen", "--history", "past.csv", "--candidates", "new.csv", "--conflicts", "include", "--out"]
-    checkouts, costs = {"ours": ROOT, "theirs": other}, defaultdict(list)
-    for out, checkout in checkouts.items():
-        command(checkout, folder, *screen, out)
-    for _, (out, checkout) in product(range(ROUNDS), checkouts.items()):
-        decide(folder / out / "past/ranked.csv", set(new.title[new.included]), folder / f"{out}.csv")
-        costs[out].append(command(checkout, folder, *screen, out, "--decisions", f"{out}.csv").cpu_seconds)
-    print(f"A round on {len(records):,} records: {compared(costs)}")
+    for side in CHECKOUTS:
+        command(side, folder, *SCREEN, side)
+    compare(f"A round on {len(records):,} records, CPU s", rounds(folder, set(new.title[new.included]), 5))
+
+
+def new_orders(side: str, out: Path) -> list[float]:
+    """Seconds until the page has learned a decision: the first from the command's start, and then three more."""
+    start, seconds = time.perf_counter(), []
+    with subprocess.Popen(
+        [*corpuscope(side), "review", out, "--no-browser"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        page = httpx2.Client(
+            base_url=server.stdout.readline().strip() + "api/", params={"job": "past"}, trust_env=False, timeout=300
+        )
+        try:
+            while len(seconds) < 4:
+                item = page.get("next", params={"queue": "read"}).json()["item"]
+                saved = {"event": uuid4().hex, "token": item["token"], "shown": item["value"], "queue": "read"}
+                page.post("save", json=saved | {"value": {"decision": "exclude"}}).raise_for_status()
+                while not ((status := page.get("status").json())["current"] and status["standing"]["learned"]):
+                    time.sleep(0.05)
+                seconds.append(time.perf_counter() - start)
+                start = time.perf_counter()
+        finally:
+            server.terminate()
+    return seconds
+
+
+def large(folder: Path) -> None:
+    table = large_search(folder)
+    inclusions, first = (
+        set(table.title[table.included]),
+        {side: command(side, folder, *SCREEN, side) for side in CHECKOUTS},
+    )
+    compare("ORRCA's size from files to report, s", {side: [cost.seconds] for side, cost in first.items()})
+    compare("Its largest process, MB", {side: [cost.peak_mb] for side, cost in first.items()})
+    print(
+        "Warnings:",
+        {side: sum(log.read_text().count("Warning") for log in folder.glob(f"{side}/logs/**/*.log")) for side in first},
+    )
+    compare("The second round, CPU s", rounds(folder, inclusions, 1))
+    orders = {side: new_orders(side, folder / side) for side in CHECKOUTS}
+    compare("The page's first new order, s", {side: seconds[:1] for side, seconds in orders.items()})
+    compare("Later ones, s", {side: seconds[1:] for side, seconds in orders.items()})
 
 
 if __name__ == "__main__":
-    for part in (audit, screening, with_compare):
+    for part in (small, large, quick, default):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             with tempfile.TemporaryDirectory() as temporary:
-                part(Path(temporary), Path(sys.argv[1]).resolve())
-                sys.stdout.flush()
+                part(Path(temporary))

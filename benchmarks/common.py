@@ -68,7 +68,9 @@ def load_corpus(name: str, seed: int = 0) -> tuple[pd.DataFrame, Corpus]:
         dataset = read_labelled(list((SHARED / "labelled").glob(f"{name}.*")), Choices(multi_label=False))
     table = corpus_table(name, dataset, {}, folds=5, seed=seed)
     arrays = (table[column].to_numpy() for column in ("label", "group", "fold"))
-    return table, Corpus(*arrays, len(dataset.classes), minilm(table.text))
+    return table, Corpus(
+        *arrays, len(dataset.classes), minilm(table.text), table.text.tolist(), table.position.to_numpy()
+    )
 
 
 def with_error(by_collection: pd.Series) -> str:

@@ -10,7 +10,7 @@ from corpuscope.screening.records.model import Record
 SIZES = (5_000, 50_000)
 COPIED = 0.05
 RUNS = 3
-CASES = ("varied", "one journal and volume", "a fifth Editorial or Book review")
+CASES = ("varied", "one journal and volume", "a fifth Editorial or Book review", "one title, and like pages")
 
 
 def search(size: int, case: str, *, abstracts: bool) -> list[Record]:
@@ -29,6 +29,12 @@ def search(size: int, case: str, *, abstracts: bool) -> list[Record]:
         record.journal, record.volume = (
             ("one", "7") if case == CASES[1] else (rng.choice(words), str(rng.randint(1, 90)))
         )
+        if case == CASES[3]:
+            record.title, record.pages = (
+                "Proceedings of the annual meeting of the society",
+                f"{page % 9}-{page % 9 + 5}",
+            )
+            record.journal, record.volume, record.year = "one", "7", "2020"
         records.append(record)
     return records + rng.sample(records, size - len(records))
 

@@ -64,6 +64,15 @@ def buscarpy_p(decisions: list[int], total: int) -> float:
     return float(calculate_h0(decisions, total))
 
 
+def ppi_intervals(truth: list[list[float]], said: list[list[float]], samples: list[list[int]]) -> list[Any]:
+    """For each sample, the lower and the upper ends for each class."""
+    from ppi_py import ppi_mean_ci
+
+    classes = list(zip(np.array(truth).T, np.array(said).T, strict=True))
+    ends = ([ppi_mean_ci(y[rows], p[rows], np.delete(p, rows), alpha=0.05) for y, p in classes] for rows in samples)
+    return [np.reshape(each, (-1, 2)).T.tolist() for each in ends]
+
+
 def sentence_transformers(model: str, texts: Sequence[str], threads: int) -> tuple[float, list[list[float]]]:
     import torch
     from sentence_transformers import SentenceTransformer

@@ -73,7 +73,8 @@ def audit(folder: Path, sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
     )
 
 
-def screening(folder: Path) -> None:
+def large_search(folder: Path) -> pd.DataFrame:
+    """Writes past.csv and new.csv, of ORRCA's size."""
     real, random = (
         pd.concat(records for _, split, records in screening_splits() if split == "split_1"),
         np.random.default_rng(0),
@@ -89,6 +90,12 @@ def screening(folder: Path) -> None:
     )
     table[:HISTORY].to_csv(folder / "past.csv", index=False)
     table[HISTORY:].drop(columns="included").to_csv(folder / "new.csv", index=False)
+    return table
+
+
+def screening(folder: Path) -> None:
+    table = large_search(folder)
+    titles, abstracts, included = table.title.tolist(), table.abstract.tolist(), table.included.to_numpy()
     sizes = [len({word for text in abstracts[:count] for word in text.lower().split()}) for count in (7_000, 70_000)]
     print(f"Vocabulary: {sizes[0]:,} words in 7,000 abstracts, {sizes[1]:,} in 70,000")
 

@@ -2,11 +2,14 @@
 
 import one_thread  # noqa: F401  # isort: skip
 
+from math import ceil
+
 import numpy as np
 import pandas as pd
 from common import show
 
 from corpuscope.screening.stopping import hypergeometric
+from corpuscope.screening.stopping.late import are_read_first
 
 RUNS, CONFIDENCE = 2000, 0.95
 # Records, inclusions, and the share of those that rank at chance. The others rank well.
@@ -60,7 +63,27 @@ def share_met(records: int, inclusions: int, at_chance: float, recall: float, co
     return 1 - np.mean([stops_short(ranked, missed, recall, confidence) for ranked in runs])
 
 
+def met_with_late_records(late: int, late_inclusions: int, read: int) -> float:
+    """They join a list of 1,000 in random order, with 101 inclusions, when `read` of those have been read."""
+    random, short = np.random.default_rng([late, read]), 0
+    for _ in range(RUNS):
+        old, new = reading(1000, 101, 1, random), reading(late, late_inclusions, 1, random)
+        if are_read_first(old[:read], 0, 1000 + late, late, 0.95, CONFIDENCE):
+            ranked, start = np.append(new, old), late  # found, and never draws
+        else:
+            ranked, start = np.append(old[:read], random.permutation(np.append(new, old[read:]))), read
+        looks = np.flatnonzero(ranked)[: ceil(0.95 * ranked.sum())]
+        looks = looks[looks >= read + late * (start == late)]
+        short += any(hypergeometric.may_stop(ranked[:look], len(ranked), 0.95, CONFIDENCE, start) for look in looks)
+    return 1 - short / RUNS
+
+
 if __name__ == "__main__":
+    late = {
+        case: met_with_late_records(*case)
+        for case in ((5, 0, 300), (5, 2, 800), (50, 10, 900), (2000, 0, 300), (500, 50, 900))
+    }
+    show("Late records, their inclusions, and the records read before", pd.Series(late, name="met").to_frame())
     met = {case: {recall: share_met(*case, recall, CONFIDENCE) for recall in (0.9, 0.95, 0.99)} for case in CASES}
     show(f"Share of {RUNS} runs that met each target", pd.DataFrame(met).T)
     met = {case: share_met(*case[:2], 1, *case[2:]) for case in OTHER_TARGETS}

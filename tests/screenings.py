@@ -54,7 +54,7 @@ class Shuffler:
 
     description = "a shuffle"
 
-    def fit(self, rows, included):
+    def fit(self, rows, included, worth=None):
         scores = np.random.default_rng([len(rows), int(included.sum())]).random(1000)
         return lambda rows, titles_only=False: scores[rows]
 

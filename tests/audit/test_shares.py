@@ -16,7 +16,7 @@ def population(skill, size=4000):
     """The model leans toward the first class."""
     random = np.random.default_rng(0)
     truth = np.eye(4)[random.choice(4, size, p=[0.55, 0.3, 0.12, 0.03])]
-    return truth, softmax(skill * (truth + [0.3, 0, 0, 0]) + random.normal(size=truth.shape), axis=1)
+    return truth, softmax(skill * (truth + np.array([0.3, 0, 0, 0])) + random.normal(size=truth.shape), axis=1)
 
 
 @pytest.mark.parametrize(("skill", "widest"), [(0, 1), (2, 0.95), (6, 0.6)])

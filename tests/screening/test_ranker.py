@@ -21,6 +21,7 @@ from corpuscope.screening.ranking.rank import Screen, rank_candidates
 from corpuscope.screening.ranking.rankers import RANKERS, neighbours
 from corpuscope.screening.ranking.rankers.base import Texts
 from corpuscope.screening.ranking.rankers.ensemble import Ensemble
+from corpuscope.screening.ranking.rankers.settled import read_settled, write_settled
 from corpuscope.screening.ranking.rankers.views import Logistic, View, balanced
 from corpuscope.screening.records.collection import read_collection, records_table
 from corpuscope.screening.round import next_round
@@ -34,18 +35,18 @@ KNOWN = [row for row in ROWS if row["included"] == "1"][:5]
 def test_a_view_s_model_agrees_with_scikit_learn():
     texts = [row["abstract"] for row in ROWS]
     words = Terms(texts).words
-    counts, included = View.of(words, words).whole, INCLUDED[:150]
-    model = Logistic(counts[:150], included, balanced(included, np.ones(150)), c=2, by_odds=False)
+    words.data, included = 1 + np.log(words.data), INCLUDED[:150]
+    model = Logistic(View(words, words), np.arange(150), included, 2 * balanced(included, np.ones(150)), by_odds=False)
     tfidf = TfidfVectorizer(token_pattern=r"\w+", min_df=2, sublinear_tf=True).fit(texts[:150])
     reference = LogisticRegression(C=2, class_weight="balanced", solver="liblinear", tol=1e-8)
     reference.fit(tfidf.transform(texts[:150]), included)
     np.testing.assert_allclose(
-        model(counts[150:]), reference.decision_function(tfidf.transform(texts[150:])), atol=0.02
+        model(np.arange(150, 200), False), reference.decision_function(tfidf.transform(texts[150:])), atol=0.02
     )
 
 
 def test_neighbours_agree_with_scikit_learn_in_any_size_of_block(monkeypatch):
-    monkeypatch.setattr(neighbours, "BLOCK_CELLS", 700)
+    monkeypatch.setattr(neighbours, "BLOCK_ROWS", 7)
     points = normalize(np.random.default_rng(0).random((100, 8)))
     found = neighbours.nearest(sparse.csr_matrix(points), sparse.csr_matrix(points)).toarray()
     expected = kneighbors_graph(points, neighbours.NEIGHBOURS, metric="cosine").toarray() * (points @ points.T)
@@ -117,3 +118,17 @@ def test_a_new_review_claims_nothing_that_it_cannot_know(write, more):
 def test_a_history_without_an_inclusion_is_refused(write):
     with pytest.raises(InputError, match=r"history.csv: the history has 0 included .* with --included"):
         collected(write, history=[row for row in PAST if row["included"] == "0"], candidates=ROWS[100:])
+
+
+def test_a_long_history_is_learned_once_and_decisions_add_to_it(tmp_path):
+    texts = Texts([row["title"] for row in ROWS], [row["abstract"] for row in ROWS])
+    ranker, past, new = Ensemble(texts, with_encoder=False), np.arange(100), np.arange(100, 200)
+    write_settled(tmp_path / "settled.parquet", ranker.settled(past, INCLUDED[past], new))
+    settled = read_settled(tmp_path / "settled.parquet")
+    for titles_only in (False, True):
+        ours, whole = (own.fit(past, INCLUDED[past])(new, titles_only=titles_only) for own in (settled, ranker))
+        np.testing.assert_allclose(ours, whole, atol=1e-4)
+    before, after, whole = (
+        own.fit(np.arange(n), INCLUDED[:n])(new[40:]) for own, n in ((settled, 100), (settled, 140), (ranker, 140))
+    )
+    assert np.corrcoef(after, whole)[0, 1] > max(0.98, np.corrcoef(before, whole)[0, 1])

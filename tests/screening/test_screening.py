@@ -88,7 +88,7 @@ def test_folds_go_forward_in_time_where_there_are_years():
     seen = []
 
     class Spy:
-        def fit(self, train, _):
+        def fit(self, train, _, worth=None):
             return lambda test, titles_only=False: seen.append((years[train].max(), years[test].min())) or years[test]
 
     assert validation.validate(Spy(), np.arange(200), included, years, np.ones(200, bool), 0).forward

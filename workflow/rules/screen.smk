@@ -41,6 +41,7 @@ rule calibrate:
         vectors=main_vectors,
     output:
         validation=WORK / "{name}/validation.parquet",
+        settled=WORK / "{name}/settled.parquet",
     log:
         LOGS / "{name}/calibrate.log",
     priority: 1
@@ -48,15 +49,15 @@ rule calibrate:
         "ranking"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 2
     resources:
-        mem_mb=memory(700, 40),
-        runtime=grows(10, 0.2),
+        mem_mb=memory(700, 8),
+        runtime=grows(10, 0.1),
     params:
         launch=LAUNCH,
     shell:
         "{params.launch} calibrate.py --log {log:q} --recipe {input.recipe:q} --records {input.records:q}"
-        " --vectors {input.vectors:q} --validation {output.validation:q}"
+        " --vectors {input.vectors:q} --validation {output.validation:q} --settled {output.settled:q}"
 
 
 rule rank:
@@ -68,6 +69,7 @@ rule rank:
         records=WORK / "{name}/records.parquet",
         vectors=main_vectors,
         validation=WORK / "{name}/validation.parquet",
+        settled=WORK / "{name}/settled.parquet",
     output:
         ranking=WORK / "{name}/ranking.parquet",
         findings=FINDINGS / "rank.json",
@@ -85,7 +87,7 @@ rule rank:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(700, 40),
+        mem_mb=memory(700, 8),
         runtime=grows(10, 0.2),
     params:
         launch=LAUNCH,
@@ -93,7 +95,7 @@ rule rank:
         "{params.launch} rank.py --log {log:q} --recipe {input.recipe:q} --records {input.records:q}"
         " --vectors {input.vectors:q} --validation {input.validation:q} --ranking {output.ranking:q}"
         " --findings {output.findings:q} --ledger {output.ledger:q} --settings {output.settings:q}"
-        " --name={wildcards.name:q} --snapshot {input.snapshot:q} --tables {output.tables:q}"
+        " --name={wildcards.name:q} --snapshot {input.snapshot:q} --settled {input.settled:q} --tables {output.tables:q}"
 
 
 rule suggest:

@@ -15,7 +15,7 @@ def main(
     name: str, recipe: DrawJob, ranking: Path, tables: list[Path], findings: list[Path], folder: Path, manifest: Path
 ) -> None:
     found = {file.stem: file for file in findings}
-    table = {file.stem: store.read_frame(file)[0] for file in tables}
+    table = {file.stem: store.read_frame(file)[0] for file in tables if file.stem in ("gain", "thresholds", "history")}
     ranked = read_record(found["rank"], Ranked)
 
     def drawings() -> Iterator[Drawing]:

@@ -33,7 +33,7 @@ def main(
     history: Path,
     overview: Path,
 ) -> None:
-    (table, facts), review = store.read_frame(records), read_record(ledger, Review)
+    (table, facts), review = store.read_frame(records, without=["text"]), read_record(ledger, Review)
     decided = review.screening
     ranked = full_list(store.read_frame(ranking)[0], table, store.read_frame(possible)[0])
     notice = load(CollectionFacts, facts).notice

@@ -14,6 +14,7 @@ from corpuscope.screening.findings import CollectionFacts, Ranked
 from corpuscope.screening.jobs import RankJob
 from corpuscope.screening.ledger.fold import ledger_of, remarks, standing_events
 from corpuscope.screening.ledger.identity import Candidates
+from corpuscope.screening.ranking.rankers.settled import read_settled
 from corpuscope.screening.ranking.validation import read_validation
 from corpuscope.screening.round import next_round
 from corpuscope.screening.stages.flow import later_steps, whole_review
@@ -32,6 +33,7 @@ def main(
     snapshot: Path,
     vectors: list[Path],
     validation: Path,
+    settled: Path,
     ranking: Path,
     findings: Path,
     ledger: Path,
@@ -49,7 +51,12 @@ def main(
     table = table.assign(fields=table.fields.where(table.included.fillna(False), "[]"))
     values = store.read_vectors(vectors[0])[0] if vectors else None
     result = next_round(
-        table, values, decided, read_validation(validation), **given.model_dump(exclude={"paper_ranker", "sigma"})
+        table,
+        values,
+        decided,
+        read_validation(validation),
+        settled=read_settled(settled),
+        **given.model_dump(exclude={"paper_ranker", "sigma"}),
     )
 
     counting, unplaced = standing_events(state, candidates)

@@ -12,7 +12,7 @@ from corpuscope.screening.stages.rules import Rules
 
 
 def main(name: str, recipe: DecisionsJob, records: Path, snapshot: Path, seen: Path) -> None:
-    table, out = store.read_frame(records)[0], snapshot.parents[2].resolve()
+    table, out = store.read_frame(records, without=["text"])[0], snapshot.parents[2].resolve()
     candidates, rules = Candidates(table), Rules.of(read_protocol(recipe.protocol), recipe.codes, table)
     journals = {folder.parent.name: folder for folder in out.glob(f"*/{FOLDER}")}
 

@@ -1,8 +1,10 @@
 """What Westermann et al. report, to set beside a run's own results."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 TABLE_1 = {
     "bva": {"Other": 477, "Finding": 490, "Evidence": 2420, "Rule": 938, "Citation": 1118, "Reasoning": 710},
@@ -47,7 +49,7 @@ STEADY_AND_VARYING = {
 }
 
 
-def studied(labels: pd.DataFrame) -> str:
+def studied(labels: "pd.DataFrame") -> str:
     """Which of the paper's data sets this table of labels describes. Another StatInt term is none of them."""
     counts = dict(zip(labels.label, labels.paper, strict=True)) if "paper" in labels else {}
     return next((name for name, published in TABLE_1.items() if counts == published), "")
@@ -57,7 +59,7 @@ def for_each(classes: Iterable[str], values: Mapping[str, str]) -> str:
     return "; ".join(f"{name} {values[name]}" for name in classes if name in values)
 
 
-def beside_table_1(counts: pd.DataFrame, published: str, term: str | None) -> tuple[pd.DataFrame, list[str]]:
+def beside_table_1(counts: "pd.DataFrame", published: str, term: str | None) -> tuple["pd.DataFrame", list[str]]:
     """Add the paper's counts to a table of `label` and `original_rows`, with a note on any difference."""
     if published not in TABLE_1:
         return counts, []

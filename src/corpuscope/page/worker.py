@@ -18,6 +18,7 @@ from corpuscope.core.storage import store
 from corpuscope.core.storage.files import plain
 from corpuscope.journal.fold import State
 from corpuscope.journal.reading import Follower
+from corpuscope.screening.ranking.rankers.settled import read_settled
 from corpuscope.screening.ranking.validation import read_validation
 from corpuscope.screening.round import Reranker, standing, with_entries
 from corpuscope.screening.stages.queues import Finished, queues_for
@@ -38,7 +39,8 @@ class Worker:
         run, settings = self.run, self.run.job.screening
         vectors = store.read_vectors(run.vectors[0])[0] if run.vectors else None
         validation = read_validation(run.work / "validation.parquet")
-        learner = Reranker(run.records, vectors, validation, settings.ranker, settings.positive_weight)
+        settled = read_settled(run.work / "settled.parquet")
+        learner = Reranker(run.records, vectors, validation, settings.ranker, settings.positive_weight, settled)
         while True:
             review = self.review
             if (decisions := review.screening.decisions) != self.ranked[1]:

@@ -15,6 +15,8 @@ from corpuscope.screening.sheets.other_tools import is_our_sheet
 from corpuscope.screening.sheets.saved_sheet import read_sheet, refuse_bad_cells
 from corpuscope.screening.stages.protocol import read_protocol
 
+LONG_HISTORY_BYTES = 10_000_000  # such a file is left to its job, which names the same faults
+
 
 def check_entries(run: Run, names: Collection[str]) -> None:
     """Every bad cell among the decisions and merges is named now, rather than one in each attempt."""
@@ -23,7 +25,8 @@ def check_entries(run: Run, names: Collection[str]) -> None:
         # A recipe is written after this check, so its files have passed. A long history is slow to read again.
         if not (run.config.out / WORK / recipe_file(run, name, "read_records")).exists():
             read_rulings(entry.merges)
-            for file in read_record_files(entry.history, entry.sheet, entry.encoding):
+            short = [file for file in entry.history if file.stat().st_size < LONG_HISTORY_BYTES]
+            for file in read_record_files(entry.history if short == entry.history else [], entry.sheet, entry.encoding):
                 read_votes(file, entry.label)
         protocol = read_protocol(entry.protocol)
         if entry.decisions and not (run.config.out / WORK / recipe_file(run, name, "take_decisions")).exists():

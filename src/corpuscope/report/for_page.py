@@ -10,7 +10,7 @@ from corpuscope.core.output.folder import WHOLE_RUN, WORK
 from corpuscope.core.storage.files import read_json, write_json
 from corpuscope.journal.folder import FOLDER
 
-_FILES = ("*.parquet", "*.json", "tables/*.parquet", "vectors/*", "features/*")
+_FILES = ("*.parquet", "*.json", "*.bin", "tables/*.parquet", "vectors/*")
 
 
 def pointer(out: Path) -> Path:

@@ -12,6 +12,7 @@ from corpuscope.screening.ledger.ledger import LATE, Ledger
 from corpuscope.screening.ledger.team import team_facts
 from corpuscope.screening.ranking import measures
 from corpuscope.screening.ranking.rank import Screen, how_far, in_reading_order, rank_candidates
+from corpuscope.screening.ranking.rankers.settled import Settled
 from corpuscope.screening.ranking.validation import Validation
 from corpuscope.screening.records.collection import QUESTION
 from corpuscope.screening.sheets import columns
@@ -37,9 +38,10 @@ class Reranker:
         validation: Validation | None,
         ranker: str,
         weight: float,
+        settled: Settled | None = None,
     ) -> None:
         self.screen = Screen.of(records, vectors)
-        self.model = self.screen.ranker(ranker, weight)
+        self.model = settled or self.screen.ranker(ranker, weight)
         self.validation = validation
         self._row_of = {id: row for row, id in enumerate(self.screen.records.id.tolist())}
 
@@ -60,8 +62,9 @@ def next_round(
     confidence: float,
     cutoff: Literal["cautious", "expected"],
     records_per_hour: float = 60,
+    settled: Settled | None = None,
 ) -> Round:
-    learner = Reranker(records, vectors, validation, ranker, positive_weight)
+    learner = Reranker(records, vectors, validation, ranker, positive_weight, settled)
     screen, model = learner.screen, learner.model
     ranking = with_entries(learner.ranking(ledger.decisions), ledger)
     cutoffs = how_far(screen, ranking, validation, recall=recall, confidence=confidence, chosen=cutoff)
@@ -91,7 +94,9 @@ def next_round(
     if validation is None or past is None:
         no_gain = {"share_read": np.empty(0), "recall": np.empty(0)}
         return Round(ranking, second_look(screen.records[:0].assign(probability=0.0)), findings, no_gain)
-    looks = second_look(screen.records.iloc[screen.history].assign(probability=validation.probability))
+    looks = second_look(
+        screen.records.drop(columns="abstract").iloc[screen.history].assign(probability=validation.probability)
+    )
     return Round(ranking, looks, findings, measures.gain_curve(past, 100))
 
 

@@ -147,7 +147,8 @@ def open_all(
 
 def _tidied(text: str) -> str:
     """Files joined with `cat` have marks in the middle too; old tools pad with NULs and end with Ctrl-Z."""
-    return re.sub(r"\r+\n|\r", "\n", text.replace("\ufeff", "").replace("\0", "")).rstrip("\x1a")
+    text = text.replace("\ufeff", "").replace("\0", "")
+    return (re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text).rstrip("\x1a")
 
 
 def _check_size(name: str, size: int) -> None:

@@ -5,6 +5,7 @@ import re
 MAX_CELL_CHARACTERS = 32_000  # Excel holds 32,767
 
 _FORMULA = re.compile(r"'*(?:=|[-+@].|[\t\r])", re.DOTALL)
+MAY_NEED_A_GUARD = r"""^['=+@\t\r-]|[;\t\r\n]['"=+@-]"""
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 # Where a spreadsheet splits at semicolons or tabs, it ignores the quotes of a CSV file and starts a cell there.
 _INNER_FORMULA = r"""([;\t\r\n])%s(?=['"]*(?:=|[-+@]\S)|%s['"]*[-+@])"""
@@ -13,6 +14,8 @@ _UNGUARDED, _GUARDED = (re.compile(_INNER_FORMULA % (mark, f"(?<=[;\t]{mark})"))
 
 def guard(text: str) -> str:
     """CSV has no cell types, so an apostrophe is what stops a spreadsheet from running `=...`."""
+    if not (";" in text or "\t" in text or "\r" in text or "\n" in text):  # far quicker than the pattern
+        return _guard_start(text)
     return _guard_start(_UNGUARDED.sub(lambda found: f"{found[1]}'", text))
 
 
@@ -27,4 +30,5 @@ def unguard(text: str) -> str:
 
 def comparable(text: str) -> str:
     """What is left of a text after a round trip: cells are cut, and line ends and control characters change."""
-    return re.sub(r"_x00[01][0-9A-Fa-f]_|[\s\x00-\x1f]+", "", unguard(text)[:MAX_CELL_CHARACTERS])[:10_000]
+    text = "".join(re.sub(r"_x00[01][0-9A-Fa-f]_", "", unguard(text)[:MAX_CELL_CHARACTERS]).split())
+    return (text if text.isprintable() else re.sub(r"[\x00-\x1f]", "", text))[:10_000]

@@ -33,11 +33,10 @@ _BY_TEXT = {
 
 
 def unsupported(name: str, kind: str) -> InputError:
-    if kind in ("a PDF", "a Word document"):
-        return InputError(f"{name}: {kind} is no table. Cut it with `corpuscope sentences`, or see --spans-of.")
+    whole = " For whole documents, see `corpuscope sentences` and --spans-of." * (kind in ("a PDF", "a Word document"))
     return InputError(
-        f"{name}: {kind} is not a format that corpuscope reads. "
-        "Export the data as CSV or xlsx, or bibliographic records as RIS."
+        f"{name}: {kind} is not a format that corpuscope reads as a table. "
+        f"Export the data as CSV or xlsx, or bibliographic records as RIS.{whole}"
     )
 
 

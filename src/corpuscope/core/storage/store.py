@@ -6,7 +6,7 @@ double the start-up time of a training job.
 
 import json
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,7 +35,9 @@ def write_table(path: Path, table: pa.Table, facts: dict[str, Any] | None = None
         pq.write_table(table, partial, write_page_checksum=True, **options)
 
 
-def read_table(path: Path, columns: list[str] | None = None, *, used: bool = True) -> tuple[pa.Table, dict[str, Any]]:
+def read_table(
+    path: Path, columns: list[str] | None = None, *, without: Collection[str] = (), used: bool = True
+) -> tuple[pa.Table, dict[str, Any]]:
     """`used` is false for a mere look inside, which does not make the file a source of this job's results."""
     try:
         with path.open("rb") as stream:
@@ -43,6 +45,7 @@ def read_table(path: Path, columns: list[str] | None = None, *, used: bool = Tru
             metadata = file.schema_arrow.metadata
             if used:
                 versions.inherit(json.loads(metadata.get(_VERSIONS, "{}")))
+            columns = [name for name in file.schema_arrow.names if name not in without] if without else columns
             return file.read(columns, use_threads=False), json.loads(metadata[_FACTS])
     except (PermissionError, MemoryError):
         raise
@@ -56,12 +59,12 @@ def table_name(file: Path) -> str:
 
 
 def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None = None) -> None:
-    write_table(path, pa.Table.from_pandas(frame, preserve_index=False), facts)
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP)
 
 
 def read_frame(path: Path, *, without: Collection[str] = ()) -> tuple["pd.DataFrame", dict[str, Any]]:
-    table, facts = read_table(path)
-    table = table.drop_columns(list(without))
+    table, facts = read_table(path, without=without)
     return table.to_pandas(), facts
 
 
@@ -123,6 +126,29 @@ def read_vectors(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
         values = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
         if zlib.crc32(values.data) == integers(table["crc32"])[0]:
             return values, facts
+    raise discard(path)
+
+
+def write_arrays(path: Path, arrays: Mapping[str, np.ndarray], facts: dict[str, Any]) -> None:
+    """They lie end to end beside the table, as large vectors do, so that reading them copies nothing."""
+    checksum, layout = 0, {}
+    with atomic(path.with_suffix(".bin")) as partial, partial.open("wb") as stream:
+        for name, values in arrays.items():
+            layout[name], content = (values.dtype.str, values.shape, stream.tell()), values.tobytes()
+            stream.write(content := content + bytes(-len(content) % 8))
+            checksum = zlib.crc32(content, checksum)
+    write_table(path, pa.table({"crc32": integer_column(np.array([checksum]))}), {"layout": layout, "facts": facts})
+
+
+def read_arrays(path: Path) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    table, stored = read_table(path)
+    with suppress(FileNotFoundError, ValueError):
+        content = np.memmap(path.with_suffix(".bin"), mode="r") if stored["layout"] else np.empty(0, np.uint8)
+        if zlib.crc32(content.data) == integers(table["crc32"])[0]:
+            layout = stored["layout"].items()
+            return {name: np.ndarray(shape, kind, content, start) for name, (kind, shape, start) in layout}, stored[
+                "facts"
+            ]
     raise discard(path)
 
 

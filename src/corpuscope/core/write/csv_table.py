@@ -3,8 +3,12 @@
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpuscope.core.files.spreadsheet_text import guard, unguard
+from corpuscope.core.files.spreadsheet_text import MAY_NEED_A_GUARD, guard, unguard
+
+MANY_ROWS = 2_000
 
 # Columns that are text even when they look like numbers (`007`) or like missing values (`NA`).
 TEXT_COLUMNS = {
@@ -44,10 +48,25 @@ ALL_TEXT = ("corrected", "database", "coding")  # these tables have the user's o
 
 
 def csv_text(frame: pd.DataFrame, *, header: bool = True) -> str:
+    if len(frame) > MANY_ROWS and frame.shape[1] > 1 and (frame.dtypes == "str").all():
+        cells = [_quoted(column) for _, column in frame.items()]
+        lines = pc.binary_join_element_wise(*cells, pa.scalar(",", cells[0].type)).to_pylist()
+        return csv_text(frame[:0], header=header) + "\n".join([*lines, ""])
     guarded = frame.rename(columns=guard)
     for column in guarded.select_dtypes(["object", "str"]):
         guarded[column] = guarded[column].map(lambda value: guard(value) if isinstance(value, str) else value)
     return guarded.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n")
+
+
+def _quoted(column: pd.Series) -> pa.Array:
+    """As `guard` and Python's csv module would write it, but Arrow finds the few cells that need care."""
+    cells = pa.array(column.fillna(""), pa.large_string())
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    risky = pc.match_substring_regex(cells, MAY_NEED_A_GUARD)
+    cells = pc.replace_with_mask(cells, risky, pa.array(map(guard, cells.filter(risky).to_pylist()), cells.type))
+    quote, nothing = (pa.scalar(text, cells.type) for text in ('"', ""))
+    in_quotes = pc.binary_join_element_wise(quote, pc.replace_substring(cells, '"', '""'), quote, nothing)
+    return pc.if_else(pc.match_substring_regex(cells, '[",\r\n]'), in_quotes, cells)
 
 
 def read_csv(path: Path) -> pd.DataFrame:

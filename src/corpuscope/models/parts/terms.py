@@ -30,13 +30,13 @@ class Terms:
             ends.append(len(stream))
         self.vocabulary = sorted(numbers)
         alphabetical = np.argsort([numbers[word] for word in self.vocabulary])
-        ids = alphabetical[np.asarray(stream, dtype=np.int32)]
+        ids = alphabetical.astype(np.int32)[np.asarray(stream, dtype=np.int32)]
         rows = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(ends))
-        self.words = _count(rows, ids, (len(texts), len(numbers)))
+        del stream
+        self.words, _ = _count(rows, ids.astype(np.int64), len(texts))
         within = rows[1:] == rows[:-1]
-        distinct, pairs = np.unique((ids[:-1] * len(numbers) + ids[1:])[within], return_inverse=True)
-        self.pairs = _count(rows[1:][within], pairs, (len(texts), len(distinct)))
-        self._pair_codes = distinct
+        codes = ids[:-1][within].astype(np.int64) * len(numbers) + ids[1:][within]
+        self.pairs, self._pair_codes = _count(rows[1:][within], codes, len(texts))
 
     def keys(self) -> np.ndarray:
         """A 64-bit hash for each column of `words` and then of `pairs`. It names the same term in any other texts."""
@@ -49,15 +49,31 @@ class Terms:
 
     def grams_of_words(self) -> sparse.csr_matrix:
         """(words, 4-grams). Word counts times this are 4-gram counts, far faster than reading each text again."""
-        # Imported on use: scikit-learn loads pandas, which takes longer than a small training job.
-        from sklearn.feature_extraction.text import CountVectorizer
+        padded = [f" {word} " for word in self.vocabulary or ["none"]]
+        grams = [[word[start : start + 4] for start in range(max(len(word) - 3, 1))] for word in padded]
+        number = {gram: n for n, gram in enumerate(sorted({gram for own in grams for gram in own}))}
+        rows = np.repeat(np.arange(len(grams)), list(map(len, grams)))
+        return _count(rows, np.array([number[gram] for own in grams for gram in own]), len(grams))[0]
 
-        grams = CountVectorizer(analyzer="char_wb", ngram_range=(4, 4), lowercase=False, dtype=np.float32)
-        return grams.fit_transform(self.vocabulary or ["none"])
+
+def _count(rows: np.ndarray, codes: np.ndarray, size: int) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """A column for each distinct code, and those codes. One plain sort does it, in the place of `codes`."""
+    if not len(codes):
+        return sparse.csr_matrix((size, 1), dtype=np.float32), codes
+    if int(codes.max()) >= np.iinfo(np.int64).max // size:  # too large to share a number with the row
+        distinct, ranks = np.unique(codes, return_inverse=True)
+        return _count(rows, ranks, size)[0], distinct
+    codes *= size
+    codes += rows
+    codes.sort()
+    starts = _starts(codes)
+    counts, codes = np.diff(starts, append=len(codes)).astype(np.float32), codes[starts]
+    rows, starts = (codes % size).astype(np.int32), _starts(np.floor_divide(codes, size, out=codes))
+    return sparse.csc_matrix((counts, rows, np.append(starts, len(rows))), (size, len(starts))).tocsr(), codes[starts]
 
 
-def _count(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
-    return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape=(shape[0], max(shape[1], 1)))
+def _starts(ordered: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
 
 
 def document_frequency(counts: sparse.csr_matrix) -> np.ndarray:

@@ -10,7 +10,7 @@ from corpuscope.core.report.blocks import table
 from corpuscope.core.report.parts import Answer, Section, text
 from corpuscope.core.report.words import count, series
 from corpuscope.screening.chapter.page import ScreeningPage
-from corpuscope.screening.stages.coding import FEWEST_CODED
+from corpuscope.screening.stages.rules import FEWEST_CODED
 
 TRUSTED = 0.8  # F1
 

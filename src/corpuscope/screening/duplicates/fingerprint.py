@@ -26,6 +26,7 @@ _TRAILING_NOTE = re.compile(
 _ERRATUM_APPEARS = re.compile(r"\[(?:published )?(?:erratum|retraction) (?:appears )?in .*")
 # CENTRAL names the language, and CINAHL cites the article that a letter is about.
 _APPENDED = re.compile(r"(?<=\]) la: \w+$|\.\.\. ?[\w .]+ \d{4}[\w ]*;\d.*")
+_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _PART = re.compile(r"\b(?:part|pt) (\d+|[b-h])\b")
 _SERIES = re.compile(r"\b(?:part|pt|type|phase|study|stage) ([a-h])\b")
 
@@ -61,6 +62,11 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", text)
 
 
+def _letters(text: str) -> str:
+    """The words, joined. Deleting ASCII's marks as bytes leaves the slower pattern little to do."""
+    return re.sub(r"[\W_]+", "", text) if not text.isascii() else text.encode().translate(None, _MARKS).decode()
+
+
 def _first_number(text: str) -> str:
     return match[0].lstrip("0") if (match := re.search(r"\d+", text)) else ""
 
@@ -68,7 +74,7 @@ def _first_number(text: str) -> str:
 def _bare_title(title: str) -> str:
     title = _fold(_ORIGINAL_TITLE.sub("", title[:2000].casefold())).strip('" ')
     title = _APPENDED.sub("", _ERRATUM_APPEARS.sub("", title))
-    while (shorter := _TRAILING_NOTE.sub("", title)) != title:
+    while "[" in title and (shorter := _TRAILING_NOTE.sub("", title)) != title:
         title = shorter
     return title
 
@@ -93,7 +99,7 @@ def fingerprint(record: Record) -> Fingerprint:
         numbers=tuple(sorted([word for word in words if word.isdigit()] + _SERIES.findall(" ".join(words)))),
         part=" ".join(_PART.findall(" ".join(words))),
         notice=bool(cites_article or _NOTICES.search(title)),
-        abstract="".join(_words(abstract)),
+        abstract=_letters(abstract),
         surnames=tuple(name for name in surnames if len(name) > 1 and name != "anonymous"),
         year=int(record.year) if record.year else None,
         journal=tuple(w for w in _words(_fold(record.journal)) if w not in ("the", "of", "and", "for", "de", "in")),

@@ -30,9 +30,12 @@ KEYS: dict[str, Callable[[Fingerprint], tuple[str, ...]]] = {
 
 
 def find_duplicates(records: Sequence[Record]) -> list[list[tuple[int, str]]]:
+    return group_prints([fingerprint(record) for record in records])
+
+
+def group_prints(prints: list[Fingerprint]) -> list[list[tuple[int, str]]]:
     """Groups of two or more (position, reason for the match), each in order of position."""
-    prints = [fingerprint(record) for record in records]
-    group_of = {position: [position] for position in range(len(records))}
+    group_of = {position: [position] for position in range(len(prints))}
     reasons: dict[int, str] = {}
     for first, second in _candidate_pairs(prints):
         ours, theirs = group_of[first], group_of[second]

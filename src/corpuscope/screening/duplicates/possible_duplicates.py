@@ -22,7 +22,7 @@ COLUMNS = ["id", "other_id", "reason", "title", "other_title", "citation", "othe
 def possible_duplicates(collection: Collection) -> pd.DataFrame:
     """The first of each pair is on the list. The other is on it too, or in the history."""
     kept = sorted((e for e in collection.entries if e.status == "kept" and e.role != BACKGROUND), key=lambda e: e.key)
-    prints = [fingerprint(entry.record) for entry in kept]
+    prints = [fingerprint(entry.record) if entry.filled else entry.fingerprint for entry in kept]
     ruled = {frozenset((one.duplicate_of or one).id for one in pair) for pair in collection.apart}
     rows = []
     for positions in sorted(set(_pairs(kept, prints))):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from corpuscope.core.errors import InputError, quoted
 from corpuscope.core.files.spreadsheet_text import comparable
 from corpuscope.screening.duplicates.fingerprint import fingerprint
-from corpuscope.screening.duplicates.groups import find_duplicates
+from corpuscope.screening.duplicates.groups import group_prints
 from corpuscope.screening.duplicates.matching import match
 from corpuscope.screening.duplicates.merges import Ruling
 from corpuscope.screening.records.model import PARTS
@@ -80,7 +80,7 @@ def duplicate_groups(collection: "Collection", entries: Sequence["Entry"]) -> It
     apart = defaultdict(list)
     for one, other in (*collection.apart, *inherited(entries, entries, DISTINCT)):
         apart[one.id].append(other)
-    for found in find_duplicates([entry.record for entry in entries]):
+    for found in group_prints([entry.fingerprint for entry in entries]):
         yield from _split([(entries[position], reason) for position, reason in found], apart)
 
 

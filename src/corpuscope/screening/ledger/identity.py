@@ -92,6 +92,8 @@ class Candidates:
     def _identify(self, event: Event) -> str | None:
         if not (event.title or event.clues):
             return event.id if event.id in self._copies else None
+        if event.id in self._copies and (own := self.seen_as(event.id)).title == event.title and own.key == event.key:
+            return event.id  # as nearly always, which spares a search among all records with its title
         seen, title = _clues(event), _plain(event.title)
         named = (id for name in STORED[:3] for id in self._index.get((name, event.clues.get(name, "").casefold()), ()))
         ids = self._index.get(("title", title)) or [

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import ceil, log
 
 import numpy as np
-from scipy.stats import binom
+from scipy.special import bdtr
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def place_cutoffs(
     lowest_first, deepest_first = np.sort(past_probability), np.sort(past_share_read)[::-1]
     # Reading down to the k-th lowest of n inclusions misses k / (n + 1) of the new ones on average.
     usual = max(int((1 - recall) * (count + 1) + 1e-9) - 1, 0)
-    risk = binom.cdf(np.arange(count), count, 1 - recall)
+    risk = bdtr(np.arange(count), count, 1 - recall)
     careful = min(max(int((risk <= 1 - confidence).sum()) - 1, 0), usual)
     # Scores drift from year to year, so the cautious cut-off must hold by score and by share of the list.
     by_score, by_share = (

@@ -13,9 +13,12 @@ from corpuscope.screening.findings import PlacedCutoffs
 from corpuscope.screening.ranking import rankers
 from corpuscope.screening.ranking.cutoffs import no_cutoffs, place_cutoffs
 from corpuscope.screening.ranking.rankers.base import Ranker, Scorer, Texts
+from corpuscope.screening.ranking.rankers.settled import Settled
 from corpuscope.screening.ranking.validation import Validation, validate
 from corpuscope.screening.records.collection import BACKGROUND, CANDIDATE, MIN_PER_CLASS
 
+USED = ["id", "title", "abstract", "year", "role", "included", "update", "status"]
+LONG_HISTORY = 10_000  # records, from which on the history is learned once, and decisions only add to that
 UNREAD_WORTH = 20  # in a new review, all unread records together weigh as much as this many exclusions
 
 
@@ -24,23 +27,30 @@ class Screen:
     """The records that were kept. Row numbers are positions in `records`."""
 
     records: pd.DataFrame
-    texts: Texts
+    vectors: np.ndarray | None
 
     @classmethod
     def of(cls, records: pd.DataFrame, vectors: np.ndarray | None = None) -> "Screen":
         kept = (records.status == "kept").to_numpy()
-        records = records[kept].reset_index(drop=True)
+        records = records[[column for column in records if column in USED]]
         return cls(
-            records,
-            Texts(records.title.tolist(), records.abstract.tolist(), None if vectors is None else vectors[kept]),
+            (records if kept.all() else records[kept]).reset_index(drop=True),
+            None if vectors is None else vectors[kept],
         )
 
     @classmethod
     def load(cls, records: Path, vectors: list[Path]) -> "Screen":
-        table = store.read_table(records, ["id", "title", "abstract", "year", "role", "included", "update", "status"])[
-            0
-        ]
-        return cls.of(table.to_pandas(), store.read_vectors(vectors[0])[0] if vectors else None)
+        return cls.of(
+            store.read_table(records, USED)[0].to_pandas(), store.read_vectors(vectors[0])[0] if vectors else None
+        )
+
+    @property
+    def texts(self) -> Texts:
+        return Texts(self.records.title.tolist(), self.records.abstract.tolist(), self.vectors)
+
+    @property
+    def has_abstract(self) -> np.ndarray:
+        return (self.records.abstract != "").to_numpy()
 
     @property
     def history(self) -> np.ndarray:
@@ -70,11 +80,17 @@ class Screen:
     def ranker(self, name: str, positive_weight: float) -> Ranker:
         return rankers.make(name, self.texts, positive_weight, len(self.records if self.is_new else self.history))
 
+    def settled(self, ranker: Ranker) -> Settled | None:
+        past = self.history
+        if self.is_new or len(past) < LONG_HISTORY or not len(self.candidates) or not hasattr(ranker, "settled"):
+            return None
+        return ranker.settled(past, self.included(past), self.candidates)
+
     def validate(self, ranker: Ranker, seed: int) -> Validation | None:
         if self.is_new:
             return None
         past = self.history
-        return validate(ranker, past, self.included(past), self.years(past), self.texts.has_abstract[past], seed)
+        return validate(ranker, past, self.included(past), self.years(past), self.has_abstract[past], seed)
 
 
 def rank_candidates(
@@ -88,7 +104,7 @@ def rank_candidates(
     unread = np.setdiff1d(screen.candidates, read)
     rows, taught = np.append(read, unread), np.append(screen.history, read)
     included = np.append(screen.included(screen.history), decisions)
-    has_abstract = screen.texts.has_abstract[rows]
+    has_abstract = screen.has_abstract[rows]
     merit = probability = np.full(len(rows), np.nan)
     if validation and len(rows):
         score = ranker.fit(taught, included)
@@ -96,7 +112,7 @@ def rank_candidates(
         if not has_abstract.all():
             probability[~has_abstract] = validation.title(score(rows, titles_only=True))[~has_abstract]
     elif not included.any():  # nothing to learn from yet, and a random order is a fair sample
-        merit = np.array([crc32(screen.texts.titles[row].encode()) for row in rows], float)
+        merit = np.array([crc32(title.encode()) for title in screen.records.title.iloc[rows]], float)
     elif len(unread):
         merit = _against_the_unread(ranker, taught, included, unread)(rows)
     order = np.append(np.arange(len(read)), len(read) + np.argsort(-merit[len(read) :], kind="stable"))

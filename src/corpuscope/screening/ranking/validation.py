@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from scipy.stats import rankdata
-from sklearn.linear_model import LogisticRegression
 
 from corpuscope.core.storage import store
 from corpuscope.screening.ranking.rankers.base import Ranker
 
-FOLDS = 5
+FOLDS, MOST_EXCLUSIONS = 5, 10_000
 MIN_DATED_SHARE = 0.9
 MIN_SLOPE = 0.01  # a useless or reversed fit flattens the probabilities, but must keep their order
 
@@ -81,6 +79,19 @@ def _splits(folds: np.ndarray, forward: bool) -> Iterator[tuple[np.ndarray, np.n
         yield (folds < fold if forward and fold else folds != fold), folds == fold
 
 
+def _thinned(train: np.ndarray, included: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray | None]:
+    """A sample of very many exclusions stands for all. The fold's model is a little weaker, which errs toward
+    caution.
+    """
+    outside = train[~included[train]]
+    if len(outside) <= MOST_EXCLUSIONS:
+        return train, None
+    kept = np.union1d(
+        train[included[train]], np.random.default_rng(seed).choice(outside, MOST_EXCLUSIONS, replace=False)
+    )
+    return kept, np.where(included[kept], 1, len(outside) / MOST_EXCLUSIONS)
+
+
 def validate(
     ranker: Ranker,
     rows: np.ndarray,
@@ -93,7 +104,8 @@ def validate(
     folds, forward = assign_folds(included, years, seed)
     whole, title = np.empty((2, len(rows)))
     for train, test in _splits(folds, forward):
-        score = ranker.fit(rows[train], included[train])
+        taught, worth = _thinned(np.flatnonzero(train), included, seed)
+        score = ranker.fit(rows[taught], included[taught], worth)
         whole[test], title[test] = score(rows[test]), score(rows[test], titles_only=True)
     # The title scale is learned on every record, so lacking an abstract is no evidence either way.
     both_classes = len(np.unique(included[has_abstract])) == 2
@@ -102,12 +114,14 @@ def validate(
     probability = np.where(has_abstract, from_whole(whole), from_title(title))
     share_read = np.empty(len(rows))
     for _, test in _splits(folds, forward):
-        share_read[test] = rankdata(-probability[test], method="max") / test.sum()
+        share_read[test] = pd.Series(-probability[test]).rank(method="max") / test.sum()
     return Validation(probability, share_read, forward, from_whole, from_title)
 
 
 def platt(scores: np.ndarray, included: np.ndarray) -> Scale:
     """A logistic curve with Platt's softened targets, which keep a small history from claiming certainty."""
+    from sklearn.linear_model import LogisticRegression  # slow to import, and later rounds do not come here
+
     centre, spread = scores.mean(), scores.std() or 1.0
     ones, zeros = included.sum(), (~included).sum()
     target = np.where(included, (ones + 1) / (ones + 2), 1 / (zeros + 2))

@@ -12,6 +12,7 @@ import pandas as pd
 from corpuscope.core.errors import InputError, quoted
 from corpuscope.core.files.source import Skipped
 from corpuscope.screening.config import CollectionEntry
+from corpuscope.screening.duplicates.fingerprint import Fingerprint, fingerprint
 from corpuscope.screening.duplicates.regrouping import COPIES, DISTINCT, content_key, listed_keys
 from corpuscope.screening.records.decisions import read_votes
 from corpuscope.screening.records.exports import read_record_files
@@ -46,6 +47,10 @@ class Entry:
     @cached_property
     def key(self) -> str:
         return content_key(vars(self.record))
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint(self.record)
 
     @property
     def where(self) -> str:

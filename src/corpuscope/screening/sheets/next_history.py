@@ -2,6 +2,9 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -26,20 +29,19 @@ def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -
     recognised by. So do those of the records that someone ruled to be different.
     """
     outcomes = review.screening.finished
-    rows = records[records.role.isin([HISTORY, CANDIDATE])]
-    kept_as = dict(zip(rows.id, rows.duplicate_of.where(rows.duplicate_of != "", rows.id), strict=True))
+    rows = records if (is_ours := records.role.isin([HISTORY, CANDIDATE])).all() else records[is_ours]
+    kept_as = {id: kept or id for id, kept in _cells(rows, "id", "duplicate_of")}
 
     kept_as |= _seen_again(rows)
 
     keys: dict[str, dict[str, set[str]]] = {name: defaultdict(set) for name in (COPIES, DISTINCT)}
-    for id, key, copies, distinct in zip(rows.id, rows.key, rows[COPIES], rows[DISTINCT], strict=True):
+    for id, key, copies, distinct in _cells(rows, "id", "key", COPIES, DISTINCT):
         keys[COPIES][kept_as[id]] |= {key, *copies.split()}
         keys[DISTINCT][kept_as[id]] |= set(distinct.split())
 
-    rows = rows[rows.id.isin(set(kept_as.values()))].sort_values("role", ascending=False, kind="stable")
+    rows = rows.loc[rows.role[rows.id.isin(set(kept_as.values()))].sort_values(ascending=False, kind="stable").index]
     final = [
-        outcomes.get(id) or _past(votes, included)
-        for id, votes, included in zip(rows.id, rows.votes, rows.included, strict=True)
+        outcomes.get(id) or _past(votes, included) for id, votes, included in _cells(rows, "id", "votes", "included")
     ]
     table = rows[RECORD].assign(decision=[mark.decision or UNREAD for mark in final])
     table = table.assign(**{name: [getattr(mark, name) for mark in final] for name in ("screener", "reason", "note")})
@@ -47,9 +49,16 @@ def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -
         retracted=(rows.retracted == RETRACTED).map({True: "yes", False: ""})
     )
     table = table.join(own[[name for name in own if name in review.coding or own[name].any()]], rsuffix=" (own)")
-    return table.assign(**{name: [" ".join(sorted(by_id[id])) for id in rows.id] for name, by_id in keys.items()})
+    return table.assign(
+        **{name: [" ".join(sorted(by_id[id])) for id in rows.id.tolist()] for name, by_id in keys.items()}
+    )
 
 
+def _cells(rows: pd.DataFrame, *names: str) -> Iterator[tuple[Any, ...]]:
+    return zip(*(rows[name].tolist() for name in names), strict=True)
+
+
+@cache
 def _past(votes: str, included: object) -> Mark:
     if pd.isna(included):
         return Mark(None)

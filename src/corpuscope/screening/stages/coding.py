@@ -10,9 +10,9 @@ from corpuscope.screening.findings import CodeFacts
 from corpuscope.screening.records.collection import CANDIDATE
 from corpuscope.screening.stages.own_columns import past_inclusions
 from corpuscope.screening.stages.review import Review
-from corpuscope.screening.stages.rules import JOIN, NO_CODE, Rules, cells_of, codes_in
+from corpuscope.screening.stages.rules import FEWEST_CODED, JOIN, NO_CODE, Rules, cells_of, codes_in
 
-FEWEST_CODED, FOLDS = 20, 5
+FOLDS = 5
 DOUBTED = 0.9
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -30,12 +31,13 @@ _RAYYAN_LABELS = re.compile(r"RAYYAN-LABELS:\s*(.*?)\s*(?:\||</|$)")
 
 def _own_names(records: pd.DataFrame, codes: list[str]) -> list[str]:
     """The columns of a history that is a table, but for those that hold the citation or the decision."""
-    past, taken = records[(records.role == HISTORY) & records.is_table], _OURS | set(map(column_key, codes))
-    is_own: dict[str, list[bool]] = defaultdict(list)
-    for fields, *parts in zip(past.fields, *(past[part] for part in PARTS), strict=True):
+    taken, is_own = _OURS | set(map(column_key, codes)), defaultdict[str, list[bool]](list)
+    is_past, parts = ((records.role == HISTORY) & records.is_table).tolist(), [records[part].array for part in PARTS]
+    for row, fields in compress(enumerate(records.fields.tolist()), is_past):
         for name, value in json.loads(fields):
-            if len(is_own[name]) < 200 and value and column_key(name) not in taken and not name.startswith("source:"):
-                is_own[name].append(" ".join(value.split()) not in parts and "RAYYAN-" not in value)
+            if len(is_own[name]) < 200 and value and _key(name) not in taken and not name.startswith("source:"):
+                is_cited = any(" ".join(value.split()) == part[row] for part in parts)
+                is_own[name].append(not is_cited and "RAYYAN-" not in value)
     return [name for name, own in is_own.items() if 2 * sum(own) > len(own)]
 
 
@@ -45,7 +47,7 @@ def filed(records: pd.DataFrame, rows: pd.DataFrame, review: Review, added: dict
     names = [*codes, *_own_names(records, codes), *CARRIED]
     keys = {column_key(name): name for name in names}
     table: dict[str, list[str]] = {name: [""] * len(ids) for name in names}
-    for row, fields in enumerate(rows.fields):
+    for row, fields in enumerate(written := rows.fields.tolist()):
         for name, value in json.loads(fields):
             if value and (column := keys.get(_key(name))):
                 table[column][row] = JOIN.join(filter(None, [table[column][row], value]))
@@ -55,7 +57,7 @@ def filed(records: pd.DataFrame, rows: pd.DataFrame, review: Review, added: dict
     today["full_text"] = [review.full_text_of(id) if id in sought else "" for id in ids]
     today["full_text_reason"] = [mark.reason if (mark := review.full_text.finished.get(id)) else "" for id in ids]
     today |= {"study": list(map(review.study_of, ids)), "added": [added.get(id, "") for id in ids]}
-    if any(labels := [found[1] if (found := _RAYYAN_LABELS.search(_notes(fields))) else "" for fields in rows.fields]):
+    if any(labels := [found[1] if (found := _RAYYAN_LABELS.search(_notes(fields))) else "" for fields in written]):
         today[LABELS] = labels
     for name, cells in today.items():
         table[name] = [new or old for new, old in zip(cells, table.get(name, cells), strict=True)]

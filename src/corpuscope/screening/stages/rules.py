@@ -17,6 +17,7 @@ from corpuscope.screening.records.collection import HISTORY
 from corpuscope.screening.stages.protocol import Protocol
 
 JOIN, NO_CODE = "; ", "none"
+FEWEST_CODED = 20  # papers, before codes are suggested
 
 
 def codes_in(cell: str) -> list[str]:

@@ -81,7 +81,5 @@ def weighted(votes: pd.DataFrame) -> pd.DataFrame:
     (texts, _), (annotators, _), (chosen, names) = (
         pd.factorize(votes[column]) for column in ("order", "annotator", "vote")
     )
-    options = votes[["order", "vote", "labels"]].assign(
-        weight=posterior(texts, annotators, chosen, len(names))[texts, chosen]
-    )
+    options = votes[["order", "vote", "labels"]].assign(weight=posterior(texts, annotators, chosen, len(names)))
     return options.drop_duplicates(["order", "vote"], ignore_index=True)

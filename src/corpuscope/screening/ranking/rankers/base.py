@@ -23,7 +23,8 @@ class Scorer(Protocol):
 
 
 class Ranker(Protocol):
-    description: str
+    @property
+    def description(self) -> str: ...
 
     def fit(self, rows: np.ndarray, included: np.ndarray, worth: np.ndarray | None = None) -> Scorer:
         """`worth` is how much each row counts, where that is not 1."""

@@ -1,18 +1,21 @@
 """The default ranker: logistic models on three views of a record, its likeness to inclusions, and its neighbours."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 
+from corpuscope.models.parts.terms import document_frequency
 from corpuscope.screening.ranking.rankers.base import Scorer, Texts
 from corpuscope.screening.ranking.rankers.neighbours import drawn_together, nearest
-from corpuscope.screening.ranking.rankers.views import Logistic, balanced, views_of
+from corpuscope.screening.ranking.rankers.settled import Settled
+from corpuscope.screening.ranking.rankers.views import Logistic, View, balanced, idf, to_unit_length, views_of
 
-MODELS = ((1.0, 10, False), (0.7, 2, True), (0.35, 2, True))  # for each view: weight, C, and whether by odds
+MODELS = ((1.0, 10.0, False), (0.7, 2.0, True), (0.35, 2.0, True))  # for each view: weight, C, and whether by odds
 ENCODER_WEIGHT, ENCODER_C = 0.5, 3.0
+THREADS = 2  # each does a whole model or graph, so their number changes no result
 
 Parts = Callable[[np.ndarray, bool], np.ndarray]
 
@@ -41,11 +44,10 @@ class Ensemble:
             "of the most similar records"
         )
         self.views = views_of(texts)
-        self.phrases, self.titles = (view.at_unit_length() for view in self.views[1:])
+        self.idf = [idf(document_frequency(view.whole), len(texts.titles)) for view in self.views[1:]]
         # A record without an abstract is scored on another scale, so it is no one's neighbour unless all are like it.
-        informs = texts.has_abstract | ~texts.has_abstract.any()
-        self.informants = sparse.diags(informs.astype(np.float32), format="csr") @ self.phrases.whole
-        self._graphs: dict[tuple[bytes, bool], sparse.csr_matrix] = {}
+        self.informs = texts.has_abstract | ~texts.has_abstract.any()
+        self._graphs: dict[bytes, list[sparse.csr_matrix]] = {}
 
     def fit(self, rows: np.ndarray, included: np.ndarray, worth: np.ndarray | None = None) -> Scorer:
         parts = self.fit_parts(rows, included, worth)
@@ -59,31 +61,73 @@ class Ensemble:
 
     def fit_parts(self, rows: np.ndarray, included: np.ndarray, worth: np.ndarray | None = None) -> Parts:
         """The function gives (records, 3): the models' score, the likeness, and the likeness of the title."""
-        weight = balanced(included, np.ones(len(rows)) if worth is None else worth)
-        models = [
-            (view, share, Logistic(view.whole[rows], included, weight, c=c, by_odds=by_odds))
-            for view, (share, c, by_odds) in zip(self.views, MODELS, strict=True)
-        ]
-        vectors, semantic = self.vectors, LogisticRegression(C=ENCODER_C, max_iter=500)
-        if vectors is not None:
-            semantic.fit(vectors[rows], included, sample_weight=weight)
-        centres = [(view, view.whole[rows[included]].mean(axis=0).A1) for view in (self.phrases, self.titles)]
+        models = self._models(rows, included, np.ones(len(rows)) if worth is None else worth)
+        centres = [self._unit(kind, rows[included]).mean(axis=0).A1 for kind in (0, 1)]
 
         def parts(rows: np.ndarray, titles_only: bool) -> np.ndarray:
-            total = sum(share * model(view.rows(rows, titles_only)) for view, share, model in models)
-            if vectors is not None and not titles_only:
-                total += ENCODER_WEIGHT * semantic.decision_function(vectors[rows])
-            return np.column_stack([total, *(view.rows(rows, titles_only) @ centre for view, centre in centres)])
+            total = sum(share * model(rows, titles_only) for share, _, model in models)
+            return np.column_stack([total, *(self._unit(kind, rows, titles_only) @ centres[kind] for kind in (0, 1))])
 
         return parts
+
+    def _models(self, rows: np.ndarray, included: np.ndarray, worth: np.ndarray) -> list[tuple[float, float, Logistic]]:
+        """Each with its weight and its C."""
+        weight, views = balanced(included, worth), list(zip(self.views, MODELS, strict=True))
+        if self.vectors is not None:
+            vectors = sparse.csr_matrix(self.vectors)
+            views.append(
+                (View(vectors, sparse.csr_matrix(vectors.shape, dtype=np.float32)), (ENCODER_WEIGHT, ENCODER_C, False))
+            )
+        with ThreadPoolExecutor(THREADS) as pool:
+            fits = [
+                (share, c, pool.submit(Logistic, view, rows, included, c * weight, by_odds=by_odds))
+                for view, (share, c, by_odds) in views
+            ]
+        return [(share, c, fit.result()) for share, c, fit in fits]
+
+    def _unit(self, kind: int, rows: np.ndarray, titles_only: bool = False) -> sparse.csr_matrix:
+        """The phrases (0) or the titles' 4-grams (1) as TF-IDF over all records, whose products are cosines."""
+        return to_unit_length(self.views[1 + kind].rows(rows, titles_only), self.idf[kind])
 
     def neighbours(self, rows: np.ndarray, titles_only: bool = False) -> sparse.csr_matrix:
         """Among these rows. They depend on no decision, so every round of a reading reuses them."""
         ordered, place = np.unique(rows, return_inverse=True)
-        key = (ordered.tobytes(), titles_only)
-        if key not in self._graphs:
-            self._graphs[key] = nearest(self.phrases.rows(ordered, titles_only), self.informants[ordered])
-        return self._graphs[key][place][:, place]
+        if (key := ordered.tobytes()) not in self._graphs:
+            informants = sparse.diags(self.informs[ordered].astype(np.float32), format="csr") @ self._unit(0, ordered)
+            with ThreadPoolExecutor(THREADS) as pool:
+                self._graphs[key] = list(
+                    pool.map(lambda own: nearest(self._unit(0, ordered, own), informants), (False, True))
+                )
+        return self._graphs[key][titles_only][place][:, place]
+
+    def settled(self, history: np.ndarray, included: np.ndarray, candidates: np.ndarray) -> Settled:
+        """What the history has taught, with the candidates' features, from which later rounds go on."""
+        models, balance = (
+            self._models(history, included, np.ones(len(history))),
+            balanced(included, np.ones(len(history))),
+        )
+        kinds = (False, True)
+        return Settled(
+            description=self.description,
+            candidates=candidates,
+            features=[
+                [model.features(candidates, kind) for *_, model in models] + [self._unit(0, candidates, kind)]
+                for kind in kinds
+            ],
+            graphs=[self.neighbours(candidates, kind) for kind in kinds],
+            scores=np.array([[model(candidates, kind) for *_, model in models] for kind in kinds]),
+            weights=np.array([(share, c) for share, c, _ in models]),
+            centre=self._unit(0, history[included]).sum(axis=0).A1,
+            numbers=np.array(
+                [
+                    balance[~included][0],
+                    balance[included][0],
+                    included.sum(),
+                    self.settings.likeness,
+                    self.settings.pull,
+                ]
+            ),
+        )
 
 
 def on_words(texts: Texts, positive_weight: float, history_size: int) -> Ensemble:
