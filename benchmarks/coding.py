@@ -15,7 +15,7 @@ from corpuscope.screening.stages.coding import chosen, probabilities
 table = pd.read_csv(SHARED / "coded/hallmarks.csv", keep_default_na=False)
 texts, is_past = (table.title + " " + table.abstract).to_numpy(), (table.part == "past").to_numpy()
 truth = table.hallmark.str.get_dummies("; ").to_numpy(bool)
-held_out, new = probabilities(texts[is_past].tolist(), truth[is_past], texts[~is_past].tolist(), seed=0)
+held_out, new = probabilities(pd.concat([table[is_past], table[~is_past]]), truth[is_past], seed=0)
 terms = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True).fit(texts[is_past])
 svm = OneVsRestClassifier(LinearSVC(class_weight="balanced")).fit(terms.transform(texts[is_past]), truth[is_past])
 said = {

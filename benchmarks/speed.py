@@ -141,7 +141,7 @@ def embedding(folder: Path) -> None:
     samples = [
         ("minilm", "sentences", sentences[::4].tolist()),
         ("minilm", "abstracts", records.abstract[records.abstract != ""][::8].tolist()),
-        ("multilingual", "sentences", sentences[::25].tolist()),
+        ("multilingual", "sentences", sentences[::8].tolist()),
     ]
     for name, kind, texts in samples:
         encoder, threads, started = catalogue.resolve(name), os.cpu_count(), []

@@ -19,6 +19,7 @@ dependencies:
       - matplotlib==3.11.2
       - numpy==2.4.6
       - nupunkt==0.8.0
+      - onnx==1.24.0
       - onnxruntime==1.32.0
       - pandas==3.1.2
       - psutil==7.2.2

@@ -5,13 +5,11 @@ import tarfile
 import numpy as np
 import pytest
 from real_models import installed_or_skip
-from scipy.special import ndtr
 
 from corpuscope import InputError
 from corpuscope.core.errors import DamagedFileError
 from corpuscope.models.encoders import embed as embedding
 from corpuscope.models.encoders import language
-from corpuscope.models.encoders.backends.bert import gelu
 from corpuscope.models.encoders.catalogue import resolve
 from corpuscope.models.encoders.models import install, model_folder
 
@@ -70,7 +68,7 @@ def test_minilm_vectors_do_not_depend_on_their_company(tmp_path):
     assert (alone @ alone[0]).tolist() == pytest.approx([1.0, 0.80526, 0.02153], abs=1e-4)  # sentence-transformers
 
 
-def test_the_numpy_bert_equals_keras_layers(tiny_bert, tmp_path):
+def test_a_bert_from_safetensors_equals_keras_layers(tiny_bert, tmp_path):
     import keras
 
     weights, layer = tiny_bert.weights, "encoder.layer.0"
@@ -91,11 +89,6 @@ def test_the_numpy_bert_equals_keras_layers(tiny_bert, tmp_path):
     expected = normalised(states + dense(inner, f"{layer}.output.dense"), f"{layer}.output").mean(axis=0)
     (found,) = embed(["was the unknown"], resolve(str(tiny_bert.folder)), tmp_path).vectors
     np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=1e-4)
-
-
-def test_gelu_agrees_with_scipy():
-    x = np.linspace(-12, 12, 4001, dtype="float32")
-    np.testing.assert_allclose(gelu(x), x * ndtr(x), atol=1e-6)
 
 
 def test_embedding_resumes_and_heals(tmp_path, monkeypatch, capsys):

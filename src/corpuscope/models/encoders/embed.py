@@ -64,9 +64,10 @@ class Embedder:
         missing = sorted({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
         with ThreadPoolExecutor(self.threads) as pool:
             for start in range(0, len(missing), TEXTS_PER_SHARD):
+                encode = self.encode
                 on_progress(start, len(missing))
                 shard = dict(missing[start : start + TEXTS_PER_SHARD])
-                entries = dict(zip(shard, pool.map(self.encode, shard.values()), strict=True))
+                entries = dict(zip(shard, pool.map(encode, shard.values()), strict=True))
                 self.stored.add(entries)
                 known |= entries
         vectors = np.stack([known[key][0] for key in keys], dtype=np.float32)

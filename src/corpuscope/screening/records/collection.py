@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 import pandas as pd
 
@@ -161,30 +162,38 @@ def records_table(entries: list[Entry], apart: Sequence[tuple[Entry, Entry]] = (
     for one, other in apart:
         distinct[one.id].append(other.key)
         distinct[other.id].append(one.key)
-    rows = [
-        vars(entry.record)
-        | {
-            "fields": json.dumps(entry.record.fields, ensure_ascii=False),
-            "text": f"{entry.record.title} {entry.record.abstract}",
-        }
-        | {name: getattr(entry, name) for name in ("id", "file", "format", "role", "included", "update", "status")}
-        | {"duplicate_of": entry.duplicate_of.id if entry.duplicate_of else ""}
-        | {
-            "retracted": entry.retracted,
-            "filled": entry.filled,
-            "is_table": entry.is_table,
-        }
-        | {
-            "forced": entry.forced,
-            "key": entry.key,
-            "votes": json.dumps(entry.votes, ensure_ascii=False),
-        }
-        | {COPIES: " ".join(listed_keys(entry, COPIES))}
-        | {DISTINCT: " ".join(listed_keys(entry, DISTINCT) + distinct[entry.id])}
-        for entry in entries
-    ]
-    table = pd.DataFrame(rows).astype({"included": "boolean"})
-    return table.sort_values(["title", "abstract", "year", "id"], ignore_index=True)
+    entries = sorted(entries, key=lambda e: (e.record.title, e.record.abstract, e.record.year, e.id))
+    of_entry = (
+        "id",
+        "file",
+        "format",
+        "role",
+        "included",
+        "update",
+        "status",
+        "retracted",
+        "filled",
+        "is_table",
+        "forced",
+        "key",
+    )
+    cell_of: dict[str, Callable[[Entry], object]] = {
+        name: attrgetter(f"record.{name}") for name in Record.__annotations__
+    }
+    cell_of |= {name: attrgetter(name) for name in of_entry} | {
+        "fields": lambda entry: json.dumps(entry.record.fields, ensure_ascii=False),
+        "text": lambda entry: f"{entry.record.title} {entry.record.abstract}",
+        "duplicate_of": lambda entry: entry.duplicate_of.id if entry.duplicate_of else "",
+        "votes": lambda entry: json.dumps(entry.votes, ensure_ascii=False),
+        COPIES: lambda entry: " ".join(listed_keys(entry, COPIES)),
+        DISTINCT: lambda entry: " ".join(listed_keys(entry, DISTINCT) + distinct[entry.id]),
+    }
+    # A column at a time, so that only one of them is ever held twice.
+    columns = {
+        name: pd.Series(list(map(cell, entries)), dtype="boolean" if name == "included" else None)
+        for name, cell in cell_of.items()
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
 def skipped_table(collection: Collection) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from corpuscope.screening.ledger.marks import Mark
 from corpuscope.screening.records.collection import CANDIDATE, HISTORY, UNREAD
 from corpuscope.screening.records.model import PARTS, Record
 from corpuscope.screening.sheets import columns
-from corpuscope.screening.stages.own_columns import filed
+from corpuscope.screening.stages.own_columns import beside, filed
 from corpuscope.screening.stages.review import Review
 
 RECORD = ["id", "title", *columns.CITATION]
@@ -48,7 +48,7 @@ def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -
     own = filed(records, rows, review, added).assign(
         retracted=(rows.retracted == RETRACTED).map({True: "yes", False: ""})
     )
-    table = table.join(own[[name for name in own if name in review.coding or own[name].any()]], rsuffix=" (own)")
+    table = beside(table, own[[name for name in own if name in review.coding or (own[name] != "").any()]])
     return table.assign(
         **{name: [" ".join(sorted(by_id[id])) for id in rows.id.tolist()] for name, by_id in keys.items()}
     )

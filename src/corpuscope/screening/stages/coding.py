@@ -1,35 +1,43 @@
 """Suggested codes, and how far to trust them. A suggestion is never anyone's decision."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
-from corpuscope.models import words
-from corpuscope.models.base import Rows, Training
 from corpuscope.models.parts.thresholds import choose_thresholds
 from corpuscope.screening.findings import CodeFacts
+from corpuscope.screening.ranking.rankers.base import Texts
+from corpuscope.screening.ranking.rankers.views import Logistic, balanced, views_of
 from corpuscope.screening.records.collection import CANDIDATE
 from corpuscope.screening.stages.own_columns import past_inclusions
 from corpuscope.screening.stages.review import Review
 from corpuscope.screening.stages.rules import FEWEST_CODED, JOIN, NO_CODE, Rules, cells_of, codes_in
 
-FOLDS = 5
+FOLDS, C = 5, 3
 DOUBTED = 0.9
 
 
-def probabilities(texts: list[str], truth: np.ndarray, asked: list[str], seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """(papers, codes): out of fold for the coded `texts`, and for `asked` as the mean of the folds' models."""
-    every = np.arange(len(texts) + len(asked))
-    rows = Rows(texts + asked, np.empty((len(every), 0), np.float32), every, np.zeros_like(every))
-    random = np.random.default_rng([seed, 5])
-    folds, held_out, new = (
-        random.permutation(len(texts)) % FOLDS,
-        np.empty(truth.shape),
-        np.zeros((len(asked), truth.shape[1])),
-    )
-    for train, test in ((np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(FOLDS)):
-        fit = words.fit(rows, Training(train, truth[train], truth.shape[1], train[:0]), None, random)
-        found = words.predict(fit.parameters, rows, np.append(test, every[len(texts) :]))
-        held_out[test], new = found[: len(test)], new + found[len(test) :] / FOLDS
+def probabilities(papers: pd.DataFrame, truth: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """(papers, codes): out of fold for the first, which `truth` codes, and for the rest as the mean of the folds.
+
+    A code mostly hangs on a few terms, so this is the ranker's model that stresses those, on 4-grams and on phrases.
+    """
+    views = views_of(Texts(papers.title.tolist(), papers.abstract.tolist()))[:2]
+    folds, asked = np.random.default_rng([seed, 5]).permutation(len(truth)) % FOLDS, np.arange(len(truth), len(papers))
+    held_out, new = np.empty(truth.shape), np.zeros((len(asked), truth.shape[1]))
+    for fold, code in product(range(FOLDS), range(truth.shape[1])):
+        train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        has, rows = truth[train, code], np.append(test, asked)
+        found = np.full(len(rows), float(has[0]))
+        if has.any() and not has.all():
+            cost = C * balanced(has, np.ones(len(train)))
+            found = expit(
+                np.mean([Logistic(view, train, has, cost, by_odds=True)(rows, False) for view in views], axis=0)
+            )
+        held_out[test, code] = found[: len(test)]
+        new[:, code] += found[len(test) :] / FOLDS
     return held_out, new
 
 
@@ -57,7 +65,7 @@ def suggest(
             suggestions[column] = ""
             facts.append(CodeFacts(column, len(coded), None, None))
             continue
-        held_out, new = probabilities(coded.text.tolist(), truth, listed.text.tolist(), seed)
+        held_out, new = probabilities(pd.concat([coded, listed]), truth, seed)
         said, names = chosen(held_out, held_out, truth), np.array(codes, dtype=object)
         # A record that someone has coded keeps a suggestion that has not seen that, so a colleague stays blind.
         own = dict(zip(listed.id, chosen(new, held_out, truth), strict=True)) | dict(zip(coded.id, said, strict=True))

@@ -12,7 +12,7 @@ from corpuscope.screening.duplicates.retractions import RETRACTED
 from corpuscope.screening.records.collection import HISTORY
 from corpuscope.screening.sheets import columns
 from corpuscope.screening.sheets.ris import ris_text, tags_of
-from corpuscope.screening.stages.own_columns import filed, past_inclusions
+from corpuscope.screening.stages.own_columns import beside, filed, past_inclusions
 from corpuscope.screening.stages.review import Review
 from corpuscope.screening.stages.rules import cells_of, codes_in
 
@@ -33,7 +33,7 @@ def database_files(records: pd.DataFrame, review: Review, added: dict[str, str],
     rows = pd.concat([past_inclusions(records), records[records.id.isin(review.included)]])
     own = filed(records, rows, review, added).drop(columns=["full_text", "full_text_reason"])
     own["retracted"] = (rows.retracted == RETRACTED).map({True: "yes", False: ""})
-    table, entries = rows[CITED].join(own, rsuffix=" (own)"), []
+    table, entries = beside(rows[CITED], own), []
     for record, cells in zip(rows.to_dict("records"), own.to_dict("records"), strict=True):
         tags = tags_of(record, json.loads(record["fields"]), was_ris=record["format"] == "RIS", is_decided=True)
         tags += [("KW", f"{name}: {code}") for name in review.coding for code in codes_in(cells[name])]

@@ -71,6 +71,10 @@ def filed(records: pd.DataFrame, rows: pd.DataFrame, review: Review, added: dict
 _key = cache(column_key)
 
 
+def beside(table: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    return table.join(own.rename(columns={name: f"{name} (own)" for name in table}))
+
+
 def _notes(fields: str) -> str:
     return " | ".join(value for _, value in json.loads(fields)) if "RAYYAN-LABELS" in fields else ""
 

@@ -40,7 +40,8 @@ def answer(page: AuditPage) -> Answer:
             "in this report's folder."
         )
         why = "Nothing would raise the score much" if voice.gains or voice.is_at_ceiling else "No step was measured"
-        return Answer(QUESTION, f"{why}: use the model as it is.", " ".join([use, *others]), "next")
+        cleaner = "Checking those still gives you cleaner data." * any(step.step == "labels" for step in voice.gains)
+        return Answer(QUESTION, f"{why}: use the model as it is.", " ".join([use, *others, cleaner]).strip(), "next")
     action, start = _action(best, page)
     gain = f"{'The last doubling added' if best.is_past else 'That should add'} {best.gain.in_words('+')} to the score."
     cost = f"It means reading {count(best.rows, 'row')}, {hours(best.rows / ROWS_AN_HOUR)} at {ROWS_AN_HOUR} an hour."

@@ -1,24 +1,36 @@
-"""BERT's forward pass in NumPy, for models published as safetensors. It spares users PyTorch."""
+"""BERT models that are published as safetensors, as a graph for ONNX Runtime. That spares users PyTorch."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
+import onnx
+import onnxruntime
 
+from corpuscope.models.encoders.backends.onnx import session_of
 from corpuscope.models.encoders.backends.pooling import Encode, pooled
 from corpuscope.models.encoders.folder.files import read_settings, read_weights
 
-
-def gelu(x: np.ndarray) -> np.ndarray:
-    """With erfc from Abramowitz and Stegun 7.1.26: as exact as float32, and much faster than SciPy's."""
-    size = np.abs(x)
-    t = 1 / (1 + 0.3275911 * 0.5**0.5 * size)
-    tail = np.exp(-0.5 * x * x) * size
-    series = np.zeros_like(x)
-    for coefficient in (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592):
-        series += coefficient / 2
-        series *= t
-    return np.maximum(x, 0) - series * tail
+# From the states x{n} to x{next}, with ONNX Runtime's fused operators.
+LAYER = """
+    attended{n} = com.microsoft.Attention <num_heads = {heads}> (x{n}, qkv_weight{n}, qkv_bias{n})
+    mixed{n} = MatMul(attended{n}, mix_weight{n})
+    y{n} = {normalise} (mixed{n}, x{n}, y_weight{n}, y_bias{n},
+    mix_bias{n})
+    wide{n} = MatMul(y{n}, up_weight{n})
+    active{n} = com.microsoft.BiasGelu(wide{n}, up_bias{n})
+    narrow{n} = MatMul(active{n}, down_weight{n})
+    x{next} = {normalise} (narrow{n}, y{n}, x_weight{n},
+    x_bias{n}, down_bias{n})
+"""
+STORED_AS = {
+    "qkv": ["attention.self.query", "attention.self.key", "attention.self.value"],
+    "mix": ["attention.output.dense"],
+    "y": ["attention.output.LayerNorm"],
+    "up": ["intermediate.dense"],
+    "down": ["output.dense"],
+    "x": ["output.LayerNorm"],
+}
 
 
 def _current_name(name: str) -> str:
@@ -26,39 +38,37 @@ def _current_name(name: str) -> str:
     return name.removeprefix("bert.").replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
+def _layers(weights: dict[str, np.ndarray], layers: int, heads: int, epsilon: float) -> bytes:
+    normalise = f"com.microsoft.SkipLayerNormalization <epsilon = {epsilon:e}>"
+    body = "".join(LAYER.format(n=n, next=n + 1, heads=heads, normalise=normalise) for n in range(layers))
+    states = f"float[1, tokens, {weights['embeddings.LayerNorm.bias'].size}]"
+    header = '<ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]>'
+    model = onnx.parser.parse_model(f"{header} bert ({states} x0) => ({states} x{layers}) {{{body}}}") => ({states} x{layers}) {{{body}}}'
+    )
+    for n in range(layers):
+        for name, parts in STORED_AS.items():
+            for kind in ("weight", "bias"):
+                values = np.concatenate([weights.pop(f"encoder.layer.{n}.{part}.{kind}") for part in parts]).T
+                model.graph.initializer.append(onnx.numpy_helper.from_array(values, f"{name}_{kind}{n}"))
+    return model.SerializeToString()
+
+
 def load(folder: Path, max_tokens: int) -> Encode:
-    config = {"layer_norm_eps": 1e-12} | read_settings(folder / "config.json")
-    weights = {_current_name(name): value for name, value in read_weights(folder / "model.safetensors").items()}
-    for name in weights:
-        if name.startswith("encoder."):  # BLAS is faster on (inputs, outputs) than on the stored transpose
-            weights[name] = np.ascontiguousarray(weights[name].T)
+    config, file = {"layer_norm_eps": 1e-12} | read_settings(folder / "config.json"), folder / "model.safetensors"
+    weights = {_current_name(name): value for name, value in read_weights(file).items()}
 
-    def dense(states: np.ndarray, name: str) -> np.ndarray:
-        return states @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
-
-    def normalise(states: np.ndarray, name: str) -> np.ndarray:
-        spread = np.sqrt(states.var(axis=1, keepdims=True) + config["layer_norm_eps"])
-        standard = (states - states.mean(axis=1, keepdims=True)) / spread
-        return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
-
-    def attend(states: np.ndarray, name: str) -> np.ndarray:
-        query, key, value = (
-            dense(states, f"{name}.{part}").reshape(len(states), config["num_attention_heads"], -1).swapaxes(0, 1)
-            for part in ("query", "key", "value")
-        )
-        attention = softmax(query @ key.swapaxes(1, 2) * query.shape[2] ** -0.5, axis=2)
-        return (attention @ value).swapaxes(0, 1).reshape(states.shape)
+    @cache  # made at the first text, where a missing weight gets its message
+    def session() -> onnxruntime.InferenceSession:
+        shape = config["num_hidden_layers"], config["num_attention_heads"], config["layer_norm_eps"]
+        return session_of(_layers(weights, *shape), file)
 
     def token_states(ids: np.ndarray) -> np.ndarray:
         states = weights["embeddings.word_embeddings.weight"][ids]
         states = states + weights["embeddings.position_embeddings.weight"][: len(ids)]
-        states = normalise(states + weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
-        for index in range(config["num_hidden_layers"]):
-            layer = f"encoder.layer.{index}"
-            context = dense(attend(states, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
-            states = normalise(states + context, f"{layer}.attention.output")
-            inner = dense(states, f"{layer}.intermediate.dense")
-            states = normalise(states + dense(gelu(inner), f"{layer}.output.dense"), f"{layer}.output")
-        return states
+        states += weights["embeddings.token_type_embeddings.weight"][0]
+        states -= states.mean(axis=1, keepdims=True)
+        states /= np.sqrt(states.var(axis=1, keepdims=True) + config["layer_norm_eps"])
+        states = states * weights["embeddings.LayerNorm.weight"] + weights["embeddings.LayerNorm.bias"]
+        return session().run(None, {"x0": states[None]})[0][0]
 
     return pooled(folder, max_tokens, token_states)

@@ -10,14 +10,18 @@ from corpuscope.models.encoders.backends.pooling import Encode, pooled
 from corpuscope.models.encoders.folder.files import unreadable, unsupported
 
 
-def load(folder: Path, max_tokens: int) -> Encode:
+def session_of(model: Path | bytes, file: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    file = folder / "onnx" / "model.onnx" if (folder / "onnx" / "model.onnx").exists() else folder / "model.onnx"
     try:
-        session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # the library's errors share no narrower base
         raise unreadable(file, error) from None
+
+
+def load(folder: Path, max_tokens: int) -> Encode:
+    file = folder / "onnx" / "model.onnx" if (folder / "onnx" / "model.onnx").exists() else folder / "model.onnx"
+    session = session_of(file, file)
     wanted = [entry.name for entry in session.get_inputs()]
     if unknown := set(wanted) - {"input_ids", "attention_mask", "token_type_ids"}:
         raise unsupported(file, f"a model that takes {listing(sorted(unknown))}")
