@@ -6,7 +6,9 @@ encoder: minilm
 seed: 2 # the forecast's prior was chosen on seeds 0 and 1
 mirror: ../shared/mirror
 out: results/labelled
-studies: [forecast]
+studies: [forecast, compare]
+size: { points: 2 } # the paper's network is not what is tested here
+split: { seeds: 1 }
 catalogue:
   datasets:
     banking77: { files: [../shared/labelled/banking77.csv] }

@@ -127,13 +127,14 @@ def rulings(draw: random.Random) -> Iterator[dict[str, str]]:
             yield {"document": f"synthetic-{number:02}", "text": text, "label": label if number <= 30 else ""}
 
 
-def trial(draw: random.Random, number: int, year: int) -> dict[str, Any]:
-    included, field, group = draw.random() < 0.2, draw.choice(FIELDS), draw.choice(GROUPS)
+def trial(draw: random.Random, number: int, year: int, share: float = 0.17) -> dict[str, Any]:
+    included, field, group = draw.random() < share, draw.choice(FIELDS), draw.choice(GROUPS)
 
     def subject() -> str:
-        return draw.choice(SUBJECTS[draw.random() < (0.55 if included else 0.15)].split("|"))
+        return draw.choice(SUBJECTS[draw.random() < (0.7 if included else 0.07)].split("|"))
 
     title = f"{draw.choice(METHODS)} and {subject()} in {group} with {field}: {draw.choice(DESIGNS)}"
+    title += f" at {2 + number % 23} sites over {3 + number % 41} weeks"
     abstract = " ".join(sentence.format(subject(), field=field, group=group) for sentence in SENTENCES)
     abstract = "" if draw.random() < 0.06 else abstract
     return {
@@ -169,7 +170,7 @@ def main() -> None:
     write_csv("synthetic_rulings.csv", [{"id": number} | row for number, row in enumerate(rulings(draw), start=1)])
     past = [trial(draw, number, 2001 + number // 44) for number in range(700)]
     write_csv("synthetic_trials.csv", past)
-    new = [trial(draw, number, 2017) for number in range(700, 850)]
+    new = [trial(draw, number, 2017, share=0.04) for number in range(700, 1500)]
     repeats = [row | {"id": f"{row['id']}-again", "title": row["title"].upper()} for row in new[:4] + past[-3:]]
     (HERE / "synthetic_search.ris").write_text("".join(map(ris, new + repeats)), encoding="utf-8")
 

@@ -1,9 +1,10 @@
 from corpuscope.audit.framework.page import AuditPage
 from corpuscope.audit.framework.voice import Voice
+from corpuscope.audit.studies.classes.verdicts import COLLECT
 from corpuscope.audit.studies.forecast import Backtest, ForecastFindings, Outlook
 from corpuscope.audit.studies.gains import WORTHWHILE
 from corpuscope.core.report.parts import Answer, Block, Part, Section, text
-from corpuscope.core.report.words import share
+from corpuscope.core.report.words import series, share
 
 QUESTION = "Should I annotate more?"
 
@@ -71,6 +72,8 @@ def answer(voice: Voice, outlook: Outlook, unit: str) -> Answer:
             else "Perhaps. The gain could be useful, or nothing."
         )
     reached = voice.trust is not None and voice.trust.f1 >= (outlook.target or 1)
+    if gain.value < WORTHWHILE and (rising := [row.label for row in voice.classes if row.verdict == COLLECT]):
+        headline = f"No, except for {series(rising, 3)}. More {unit} of the same kind would add little."
     detail = f"Twice the {unit} should add {gain.in_words('+')}. {_reach(outlook, unit, reached=reached)} {measured}"
     return Answer(QUESTION, headline, detail.strip(), section)
 

@@ -71,7 +71,7 @@ def report(found: SplitFindings, page: AuditPage) -> Part:
 def standing(score: Trust, voice: Voice) -> str:
     """Today's score, as every part of the report and the terminal give it."""
     interval = "" if score.low is None else f", and very likely between {score.low:.3f} and {score.high:.3f}"
-    return f"Today's score is {score.f1:.3f} out of 1{interval} (the weighted F1 of `{voice.model}`)."
+    return f"Today's score is {score.f1:.3f} out of 1{interval}, as the weighted F1 of `{voice.model}`."
 
 
 def answer(score: Trust, page: AuditPage) -> Answer:

@@ -43,8 +43,7 @@ def _layers(weights: dict[str, np.ndarray], layers: int, heads: int, epsilon: fl
     body = "".join(LAYER.format(n=n, next=n + 1, heads=heads, normalise=normalise) for n in range(layers))
     states = f"float[1, tokens, {weights['embeddings.LayerNorm.bias'].size}]"
     header = '<ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]>'
-    model = onnx.parser.parse_model(f"{header} bert ({states} x0) => ({states} x{layers}) {{{body}}}") => ({states} x{layers}) {{{body}}}'
-    )
+    model = onnx.parser.parse_model(f"{header} bert ({states} x0) => ({states} x{layers}) {{{body}}}")
     for n in range(layers):
         for name, parts in STORED_AS.items():
             for kind in ("weight", "bias"):
