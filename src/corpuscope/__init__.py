@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from corpuscope.api import InputError, Results, load_run, predict, read_dataset, read_records, run_audit
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["InputError", "Results", "load_run", "predict", "read_dataset", "read_records", "run_audit"]
 
 # These libraries report their use unless told otherwise before they are imported. Every process comes here first.
