@@ -100,5 +100,6 @@ def _work(task: list[Any]) -> None:
 
 if __name__ == "__main__":
     given = json.loads(sys.stdin.readline())
-    _start(sys.stdin.read)
     _start(lambda: _work(given))
+    sys.stdin.read()  # in the main thread, since no thread pool starts once that has ended
+    os._exit(0)

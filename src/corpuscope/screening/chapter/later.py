@@ -35,11 +35,9 @@ def later_answers(page: ScreeningPage) -> Iterator[Answer]:
         detail = f"{held}, and {whole.new_reports:,} of the reports are new."
         if whole.open_conflicts:
             detail += f" Settle {count(whole.open_conflicts, 'conflict')} in {sheets['full_text_conflicts']}."
-        headline = (
-            f"Decide {count(waiting, 'report')} in {sheets['full_text']}, or on the page."
-            if waiting
-            else "All are decided."
-        )
+        headline = "All are decided." if whole.main.sought + whole.other.sought else "No record has got that far yet."
+        if waiting:
+            headline = f"Decide {count(waiting, 'report')} in {sheets['full_text']}, or on the page."
         yield Answer("What about the full texts?", headline, detail, "database")
     if page.coding:
         headline = (
