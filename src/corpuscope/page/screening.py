@@ -21,7 +21,7 @@ from corpuscope.screening.ledger import marks
 from corpuscope.screening.ledger.ledger import CODING, DECISION, FULL_TEXT, LATE, SCREENING, STUDY
 from corpuscope.screening.records.fields.markup import without_tags
 from corpuscope.screening.sheets import columns
-from corpuscope.screening.stages.queues import Finished, queues_for
+from corpuscope.screening.stages.queues import APART, Finished, queues_for
 from corpuscope.screening.stages.rules import JOIN, NO_CODE
 
 STAGES = {"read": SCREENING, "text": FULL_TEXT, "code": CODING}  # by their queue
@@ -109,21 +109,21 @@ class ScreeningDesk(Desk):
             self.question = None
 
     def _token(self, action: str, stage: str, id: str) -> str:
-        return f"{action} {stage} {self.key_of.get(id)} {id}"
+        return APART.join((action, stage, self.key_of.get(id, ""), id))
 
     def token_of(self, event: Event) -> str:
         action = SET if event.field == STUDY and self.person != CONSENSUS else event.action
         return self._token(action, event.stage, self.run.candidates.record_of(event) or "")
 
     def knows(self, token: str) -> bool:
-        if len(parts := token.split(" ", 3)) < 4:
+        if len(parts := token.split(APART, 3)) < 4:
             return False
         action, stage, key, id = parts
         return action in (SET, SETTLE) and stage in STAGES.values() and self.key_of.get(id) == key
 
     def waiting(self, queue: str) -> Iterator[str]:
         if queue == CONFLICTS:
-            return filter(self.knows, (self._token(SETTLE, *name.split(" ", 1)) for name in self.live["conflicts"]))
+            return filter(self.knows, (self._token(SETTLE, *name.split(APART, 1)) for name in self.live["conflicts"]))
         stage = STAGES.get(queue, SCREENING)
         undone = [
             self.token_of(e)
@@ -140,7 +140,7 @@ class ScreeningDesk(Desk):
         return self.state.standing(Slot(token.stage, token.id, field, holder))
 
     def value_of(self, token: str) -> Value | None:
-        parts = Token(*token.split(" ", 3))
+        parts = Token(*token.split(APART, 3))
         if parts.stage == CODING:
             coded = {column: event.value for column in self._columns(parts) if (event := self._standing(parts, column))}
             return coded if coded and all(coded.get(column) for column in self._columns(parts)) else None
@@ -150,7 +150,7 @@ class ScreeningDesk(Desk):
         return {DECISION: event.value, "reason": event.reason, "note": event.note} | study
 
     def _votes(self, token: Token) -> list[Json]:
-        return self.live["conflicts"].get(f"{token.stage} {token.id}", []) if token.action == SETTLE else []
+        return self.live["conflicts"].get(token.stage + APART + token.id, []) if token.action == SETTLE else []
 
     def _columns(self, token: Token) -> list[str]:
         return list(dict.fromkeys(vote["column"] for vote in self._votes(token)) or self.run.rules.codes)
@@ -161,7 +161,7 @@ class ScreeningDesk(Desk):
         return cited | {"abstract": without_tags(record["abstract"])}
 
     def show(self, token: str) -> Json:
-        parts, rules = Token(*token.split(" ", 3)), self.run.rules
+        parts, rules = Token(*token.split(APART, 3)), self.run.rules
         twins = [
             self._citation(other)
             | {"reason": reason, "in_history": other not in self.key_of}
@@ -199,14 +199,14 @@ class ScreeningDesk(Desk):
         return list(self._reasons[stage].values())[:QUICK_REASONS]
 
     def heading(self, token: str) -> str:
-        action, stage, _, id = token.split(" ", 3)
+        action, stage, _, id = token.split(APART, 3)
         kind = "Settled: " * (action == SETTLE) + {FULL_TEXT: "Full text: ", CODING: "Codes: "}.get(stage, "")
         return f"{kind}{self.titles[self.row_of[id]] or '(no title)'} ({id})"
 
     def events_for(self, token: str, value: Value) -> list[Event]:
         if self.question:
             raise InputError(f"First answer this: {self.question['text']}")
-        parts, rules, candidates = Token(*token.split(" ", 3)), self.run.rules, self.run.candidates
+        parts, rules, candidates = Token(*token.split(APART, 3)), self.run.rules, self.run.candidates
         version = LATE if parts.id in self.late else candidates.list_version
         seen = candidates.seen_as(parts.id)._replace(
             action=parts.action, stage=parts.stage, round=self.round, version=version

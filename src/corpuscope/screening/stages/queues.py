@@ -35,6 +35,7 @@ RECORD = [
     "retracted",
 ]
 SHARED_WINDOW = 10
+APART = "\t"  # between the parts of a name, since a stage and an id may hold spaces
 
 
 @dataclass
@@ -96,6 +97,6 @@ def queues_for(screener: str, review: Review, ranked: Sequence[str], most: int |
             cast = marks.votes(ledger.marks[id])
             if screener == CONSENSUS or screener in {mark.screener for mark in cast}:
                 votes = [vars(mark) | {"screener": mark.screener or UNNAMED, "column": column} for mark in cast]
-                conflicts.setdefault(f"{stage} {id}", []).extend(votes)
+                conflicts.setdefault(stage + APART + id, []).extend(votes)
 
     return {"waiting": waiting, "conflicts": conflicts}
