@@ -1,7 +1,9 @@
-"""Time and memory on large inputs. Name a part to run only that: scale.py audit, or scale.py screening"""
+"""Time and memory on large inputs. Name a part to run only that: scale.py fits, audit or screening"""
 
 import one_thread  # noqa: F401  # isort: skip
 
+import os
+import re
 import sys
 import tempfile
 import time
@@ -41,28 +43,38 @@ def variations(
     return sources, made
 
 
-def audit(folder: Path, sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
-    """Each row has 384 given values: its source's MiniLM vector, with noise. The rows keep their order, so that
-    `context` has all its work to do."""
-    real, costs = pd.read_csv(SHARED / "labelled" / "csabstruct.csv"), []
-    embedded = minilm(real.text)
+def large_corpus(folder: Path, rows: int) -> dict[str, object]:
+    """Writes it, and gives its settings. Each row has 384 given values: its source's MiniLM vector, with noise. The
+    rows keep their order, so that `context` has all its work to do."""
+    real, random = pd.read_csv(SHARED / "labelled" / "csabstruct.csv"), np.random.default_rng(0)
+    sources, texts = variations(real.text.tolist(), rows, random, in_order=True)
+    documents = np.cumsum(np.diff(pd.factorize(real.document)[0][sources], prepend=0) != 0)
+    folder.mkdir()
+    table = pd.DataFrame({"document": documents, "text": texts, "label": real.label.to_numpy()[sources]})
+    table.to_csv(folder / "large.csv", index=False)
+    np.save(folder / "vectors.npy", minilm(real.text)[sources] + 0.02 * random.standard_normal((rows, 384), "float32"))
+    # A fixed number of epochs: copies of a sentence would otherwise keep the larger set training for longer.
+    entry = {"files": "large.csv", "vectors": "vectors.npy"}
+    return {"datasets": ["large"], "network": {"max_epochs": 3}, "catalogue": {"datasets": {"large": entry}}}
+
+
+def fits(folder: Path, sizes: Sequence[int] = (1_000, 10_000, 100_000, 1_000_000)) -> None:
+    """What one fit of each model uses, beside what it asks Slurm for."""
+    os.environ["CORPUSCOPE_WARM"] = ""  # each job starts by itself, as on a cluster
     for rows in sizes:
-        random, here = np.random.default_rng(0), folder / str(rows)
-        sources, texts = variations(real.text.tolist(), rows, random, in_order=True)
-        here.mkdir()
-        table = pd.DataFrame(
-            {
-                "document": np.cumsum(np.diff(pd.factorize(real.document)[0][sources], prepend=0) != 0),
-                "text": texts,
-                "label": real.label.to_numpy()[sources],
-            }
-        )
-        table.to_csv(here / "large.csv", index=False)
-        np.save(here / "vectors.npy", embedded[sources] + 0.02 * random.standard_normal((rows, 384), "float32"))
-        del table, texts
-        # A fixed number of epochs: copies of a sentence would otherwise keep the larger set training for longer.
-        settings = {"datasets": ["large"], "folds": 2, "network": {"max_epochs": 3}}
-        settings["catalogue"] = {"datasets": {"large": {"files": "large.csv", "vectors": "vectors.npy"}}}
+        settings = large_corpus(here := folder / str(rows), rows) | {"studies": ["compare"]}
+        run_workflow(here, settings, "--dry-run")
+        first = set(re.findall(r"output: (\S+/split\.\w+\.0\.0\.parquet)", (here / "benchmark.log").read_text()))
+        with own_memory() as own:
+            run_workflow(here, settings, *first)
+        show(f"{rows:,} rows", used_and_asked(here, own).filter(like="fit ", axis=0))
+        sys.stdout.flush()
+
+
+def audit(folder: Path, sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
+    costs = []
+    for rows in sizes:
+        settings = large_corpus(here := folder / str(rows), rows) | {"folds": 2}
         with own_memory() as own:
             costs.append(run_workflow(here, COARSE | settings))
         print(f"Audit of {rows:,} rows: {costs[-1].cpu_seconds:.0f} CPU s, {costs[-1].seconds:.0f} s")
@@ -124,7 +136,7 @@ def screening(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in (audit, screening):
+    for part in (fits, audit, screening):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as temporary:
                 part(Path(temporary))

@@ -58,12 +58,14 @@ def own_memory() -> Iterator[dict[str, float]]:
         watcher.join()
 
 
-def run_workflow(folder: Path, settings: dict[str, Any], *, jobs: int = 2, cores: int | None = None) -> Cost:
+def run_workflow(
+    folder: Path, settings: dict[str, Any], *arguments: str, jobs: int = 2, cores: int | None = None
+) -> Cost:
     folder.mkdir(exist_ok=True)
     usual = {"datasets": [], "collections": [], "encoder": "minilm", "mirror": str(SHARED / "mirror")}
     (folder / "config.yaml").write_text(json.dumps(usual | settings))
     command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--configfile", "config.yaml"]
-    return measured([*command, "--cores", str(jobs)], folder, cores)
+    return measured([*command, "--cores", str(jobs), *arguments], folder, cores)
 
 
 def used_and_asked(folder: Path, own: dict[str, float]) -> pd.DataFrame:
