@@ -52,8 +52,8 @@ def withheld() -> pd.Series:
             is_new = table.group.isin(documents[::5])
             learned = novelty.learn(table.text[~is_new].tolist(), table.group[~is_new].to_numpy())
             for other, new in (tables | {name: table[is_new]}).items():
-                shares = novelty.by_document(learned, new.text.tolist(), pd.factorize(new.group)[0])
-                times[name, other] = times.get((name, other), 0) + novelty.are_unlike(learned, shares)
+                counts = novelty.by_document(learned, new.text.tolist(), pd.factorize(new.group)[0])
+                times[name, other] = times.get((name, other), 0) + novelty.are_unlike(learned, counts)
     return pd.Series(times).unstack()
 
 

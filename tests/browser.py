@@ -46,9 +46,8 @@ def check_page(report):
 
         assert page.locator("img").count() == page.locator("figure figcaption").count() > 0
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert page.evaluate(
-            "[...document.querySelectorAll('a[href^=\"#\"]')].every(a => document.querySelector(a.hash))"
-        )
+        links = page.locator("a[href^='#']:not([download])")
+        assert links.evaluate_all("links => links.every(a => document.querySelector(a.hash))")
         _sort_and_filter(page.locator(".table:has(input):has(th.number)").first)
         for link, start in (
             ("a.png", b"\x89PNG"),

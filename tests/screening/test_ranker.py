@@ -32,7 +32,8 @@ INCLUDED = np.array([row["included"] == "1" for row in ROWS])
 KNOWN = [row for row in ROWS if row["included"] == "1"][:5]
 
 
-def test_a_view_s_model_agrees_with_scikit_learn():
+def test_a_view_s_model_agrees_with_scikit_learn(monkeypatch):
+    monkeypatch.setattr("corpuscope.screening.ranking.rankers.logistic.TOLERANCE", 1e-4)
     texts = [row["abstract"] for row in ROWS]
     words = Terms(texts).words
     words.data, included = 1 + np.log(words.data), INCLUDED[:150]
@@ -41,7 +42,7 @@ def test_a_view_s_model_agrees_with_scikit_learn():
     reference = LogisticRegression(C=2, class_weight="balanced", solver="liblinear", tol=1e-8)
     reference.fit(tfidf.transform(texts[:150]), included)
     np.testing.assert_allclose(
-        model(np.arange(150, 200), False), reference.decision_function(tfidf.transform(texts[150:])), atol=0.02
+        model(np.arange(150, 200), False), reference.decision_function(tfidf.transform(texts[150:])), atol=0.002
     )
 
 
@@ -82,7 +83,8 @@ def collected(write, **files):
 
 @pytest.mark.parametrize("name", RANKERS)
 def test_a_new_review_ranks_from_known_papers_and_learns_from_decisions(write, name):
-    rows = [row | {"title": row["title"] + " among zebrafish keepers" * int(row["included"])} for row in ROWS]
+    topic = " among keepers of zebrafish in the public aquaria of northern coastal towns"
+    rows = [row | {"title": row["title"] + topic * int(row["included"])} for row in ROWS]
     _, records = collected(write, included=[rows[row] for row in np.flatnonzero(INCLUDED)[:5]], candidates=rows)
     screen = Screen.of(records, np.random.default_rng(0).normal(0, 0.05, (len(records), 4)))
     truth, ranker = screen.records.id.map({row["id"]: row["included"] == "1" for row in ROWS}), screen.ranker(name, 80)

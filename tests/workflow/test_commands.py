@@ -19,12 +19,8 @@ def test_inspect(write, tmp_path):
     found = json.loads(corpuscope("inspect", "a.csv", "--json", cwd=tmp_path).stdout)
     assert (found["rows"], found["documents"], found["labels"]) == (2, 2, {"A": 1, "B": 1})
     assert "a.csv, line 5: empty text" in corpuscope("inspect", "a.csv", cwd=tmp_path).stdout
-    assert (
-        json.loads(corpuscope("inspect", EXAMPLE / "synthetic_search.ris", "--records", "--json", cwd=tmp_path).stdout)[
-            "records"
-        ]
-        == 157
-    )
+    records = corpuscope("inspect", EXAMPLE / "synthetic_search.ris", "--records", "--json", cwd=tmp_path).stdout
+    assert json.loads(records)["records"] == 807
 
 
 @pytest.mark.parametrize(
@@ -35,7 +31,7 @@ def test_inspect(write, tmp_path):
         ("audit one.csv --only sizes", "studies"),
         ("audit one.csv --label kind", "no single column 'kind'"),
         ("audit one.csv --cores 0", "--cores"),
-        ("screen --excluded one.csv --candidates one.csv", "--included"),
+        ("screen --history past.csv", "--candidates"),
         ("screen --history past.csv --candidates past.csv --recall 95", "screening.recall"),
         ("screen --history past.csv --candidates past.csv", "past.csv, line 3 ('Second'): 'perhaps' is not a decision"),
         ("run --config foldz=3", "unknown key 'foldz'; did you mean 'folds'?"),

@@ -159,8 +159,8 @@ def test_a_screening_from_first_ranking_to_stopping(installed, tmp_path):
     out = tmp_path / "results"
     first = corpuscope.load_run(out)["c"]
     counts = dict(first["counts"].values)
-    assert (counts["read"], counts["duplicates"], counts["already_screened"]) == (158, 4, 3)
-    assert counts["to_read"] + counts["set_aside"] == len(first["ranked"]) == 151
+    assert (counts["read"], counts["duplicates"], counts["already_screened"]) == (808, 4, 3)
+    assert counts["to_read"] + counts["set_aside"] == len(first["ranked"]) == 801
     assert counts["to_read"] == first["ranked"].screen.sum()
     assert first["ranked"].probability.is_monotonic_decreasing
     assert first["ranked"].set_index("id").loc["12", ["source:MH", "has_abstract"]].tolist() == ["Humans", False]
@@ -171,14 +171,14 @@ def test_a_screening_from_first_ranking_to_stopping(installed, tmp_path):
     )
 
     fill_in(
-        out / "c/ranked.xlsx", "decision", lambda rows: ["include"] * 25 + ["exclude"] * 115, tmp_path / "mine.xlsx"
+        out / "c/ranked.xlsx", "decision", lambda rows: ["include"] * 25 + ["exclude"] * 765, tmp_path / "mine.xlsx"
     )
     before = job_times(out)
     assert "May I stop? Yes." in installed(*screen, "--decisions", "mine.xlsx", cwd=tmp_path).stdout
     assert set(jobs_since(out, before)) == {"c/take_in", "c/rank", "c/export", "c/draw", "report"}
     second = corpuscope.load_run(out)["c"]
-    assert second["ranked"].id[:140].tolist() == first["ranked"].id[:140].tolist()
-    assert second["counts"].records[1:].sum() == 158
+    assert second["ranked"].id[:790].tolist() == first["ranked"].id[:790].tolist()
+    assert second["counts"].records[1:].sum() == 808
     carried = second["next_history"].set_index("id").decision
-    assert carried[second["ranked"].id].tolist() == ["include"] * 25 + ["exclude"] * 115 + ["unread"] * 11
+    assert carried[second["ranked"].id].tolist() == ["include"] * 25 + ["exclude"] * 765 + ["unread"] * 11
     assert MARKUP in check_page(out / "report.html")

@@ -87,6 +87,6 @@ def test_the_trust_card_carries_what_changes_its_meaning(write, tmp_path):
     facts = load_run(tmp_path / "results").summary["datasets"]["labels"]
     (card,) = (answer["detail"] for answer in facts["answers"] if answer["evidence"] == "trust")
     assert f"{facts['trust']['macro_f1']:.3f} ({facts['trust']['macro_low']:.3f} to" in card
-    assert f"without them F1 is {facts['trust']['f1_without_copies']:.3f}" in card
+    assert "36% of the test rows have a copy" in card
     assert "The annotators tied on 33 texts (10%)" in card
     assert "33 texts (10% of all), on which the annotators tied" in facts["methods"]

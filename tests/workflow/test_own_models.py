@@ -106,7 +106,7 @@ def test_from_marked_documents_to_shares(write, tmp_path, monkeypatch, capsys):
         )
         marked = rows.assign(start=ends - rows.text.str.len(), end=ends)[["document", "label", "start", "end"]]
         spans += marked.to_dict("records") * (name < "synthetic-20")
-    write("new/a/odd.html", "<p>Zxqv wrtp &lt;script&gt;document.title=1&lt;/script&gt; kkjh. Qwpo mnbv lkjh.</p>")
+    write("new/a/odd.html", "<p>Zxqv &lt;script&gt;document.title=1&lt;/script&gt; kkjh.</p>")
     run = run_audit(
         write("spans.csv", as_csv(spans)),
         spans_of="old",

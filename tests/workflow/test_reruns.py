@@ -211,7 +211,7 @@ class ByLength:
     def __init__(self, texts, positive_weight, history_size):
         self.lengths = np.array([len(title) for title in texts.titles], float)
 
-    def fit(self, rows, included):
+    def fit(self, rows, included, worth=None):
         return lambda rows, titles_only=False: self.lengths[rows]
 """
 

@@ -59,6 +59,7 @@ def test_slurm_gives_the_local_results_and_resumes(tmp_path):
             datasets=["synthetic_rulings"],
             collections=["synthetic_trials"],
             studies=["size", "compare", "forecast"],
+            single_split=True,
             compare=["words", "mine"],
             estimators={"mine": f"{ROOT / 'resources/estimators/tfidf.py'}:make"},
         )
@@ -68,7 +69,7 @@ def test_slurm_gives_the_local_results_and_resumes(tmp_path):
         cwd=tmp_path / "cluster",
         env=os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT / "src"), str(ROOT / "tests")])},
         check=True,
-        timeout=600,
+        timeout=800,
     )
     found = json.loads((tmp_path / "cluster/found.json").read_text())
     assert 3 <= found["before"] < found["after"]

@@ -32,18 +32,21 @@ def learn(texts: Sequence[str], documents: np.ndarray) -> Parameters:
 
 
 def by_document(parameters: Parameters, texts: Sequence[str], documents: np.ndarray) -> np.ndarray:
-    """`documents` are numbered from 0."""
+    """(documents, 2): how many words are unknown, and how many there are. `documents` are numbered from 0."""
     words, rows = _words(texts)
-    size = int(documents.max(initial=-1)) + 1
-    unknown, every = (
-        np.bincount(documents[rows], weights, size) for weights in (~np.isin(words, parameters[KNOWN]), None)
-    )
-    return unknown / np.maximum(every, 1)
+    size, is_unknown = int(documents.max(initial=-1)) + 1, ~np.isin(words, parameters[KNOWN])
+    return np.column_stack([np.bincount(documents[rows], weights, size) for weights in (is_unknown, None)])
 
 
-def are_unlike(parameters: Parameters, shares: np.ndarray) -> bool:
+def share_unknown(counts: np.ndarray) -> np.ndarray:
+    return counts[..., 0] / np.maximum(counts[..., 1], 1)
+
+
+def are_unlike(parameters: Parameters, counts: np.ndarray) -> bool:
+    """Each document weighs as much as its words, so that one odd scrap does not speak for all."""
     mean, spread, _ = parameters[USUAL]
-    return bool(shares.mean() > FACTOR * mean + ERRORS * spread / np.sqrt(len(shares)))
+    error = spread * np.linalg.norm(counts[:, 1]) / max(counts[:, 1].sum(), 1)
+    return bool(share_unknown(counts.sum(axis=0)) > FACTOR * mean + ERRORS * error)
 
 
 def stand_out(parameters: Parameters, shares: np.ndarray) -> np.ndarray:

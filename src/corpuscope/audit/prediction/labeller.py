@@ -109,7 +109,8 @@ class Labeller:
         """The share of unknown words, for the documents that stand out by it."""
         if novelty.KNOWN not in self.main.parameters:
             return np.full(documents[-1] + 1, np.nan)
-        self.unknown_words.append(shares := novelty.by_document(self.main.parameters, texts, documents))
+        self.unknown_words.append(novelty.by_document(self.main.parameters, texts, documents))
+        shares = novelty.share_unknown(self.unknown_words[-1])
         return np.where(novelty.stand_out(self.main.parameters, shares), shares.round(3), np.nan)
 
     @property
@@ -118,7 +119,7 @@ class Labeller:
 
     def account(self) -> Iterator[str]:
         """Which model labelled how much, and what its score says of these texts."""
-        shares, are_unlike = np.concatenate([[], *self.unknown_words]), self.saw_unlike_texts
+        are_unlike = self.saw_unlike_texts
         for used in (self.main, *[self.alone] * (self.alone is not self.main)):
             if used.rows:
                 which = " without a document around them" * (used is not self.main)
@@ -126,9 +127,10 @@ class Labeller:
                 score = used.score and Estimate(used.score.value, used.score.low, used.score.high).in_words()
                 yield f"{said} Its weighted F1 in the audit was {score}." if score and not are_unlike else said
         if are_unlike:
+            unknown = novelty.share_unknown(np.concatenate(self.unknown_words).sum(axis=0))
             yield (
                 "The audit's score is withheld, as these texts are unlike the training data: "
-                f"{shares.mean():.1%} of their words never occur in it, where "
+                f"{unknown:.1%} of their words never occur in it, where "
                 f"{self.main.parameters[novelty.USUAL][0]:.1%} is usual. "
                 "The column `unlike` marks those that differ most. Check a sample with --sample, or "
                 "label some and audit again."
