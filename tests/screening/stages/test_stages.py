@@ -187,3 +187,9 @@ def test_dedupe_fills_gaps_and_lists_what_it_removed(write, tmp_path):
         "10.1000/x",
         1,
     )
+
+
+def test_a_date_that_a_spreadsheet_turned_into_a_number_is_refused(write):
+    records = pd.DataFrame({"file": ["a.ris"], "role": ["candidate"]})
+    with pytest.raises(InputError, match=r"searches\.csv, line 2: 46037 is a spreadsheet's number"):
+        read_searches([write("searches.csv", "file,date\na.ris,46037\n")], records)

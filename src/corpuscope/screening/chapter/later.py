@@ -1,7 +1,7 @@
 """What the report says beyond titles and abstracts. A review that stops there gets none of it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
@@ -37,11 +37,11 @@ def later_answers(page: ScreeningPage) -> Iterator[Answer]:
             detail += f" Settle {count(whole.open_conflicts, 'conflict')} in {sheets['full_text_conflicts']}."
         headline = "All are decided." if whole.main.sought + whole.other.sought else "No record has got that far yet."
         if waiting:
-            headline = f"Decide {count(waiting, 'report')} in {sheets['full_text']}, or on the page."
+            headline = f"Decide {count(waiting, 'report')} in {_sheet_for(sheets, 'full_text')}, or on the page."
         yield Answer("What about the full texts?", headline, detail, "database")
     if page.coding:
         headline = (
-            f"Code {count(whole.to_code, 'inclusion')} in {sheets['coding']}, or on the page."
+            f"Code {count(whole.to_code, 'inclusion')} in {_sheet_for(sheets, 'coding')}, or on the page."
             if whole.to_code
             else "Nothing."
         )
@@ -53,6 +53,11 @@ def later_answers(page: ScreeningPage) -> Iterator[Answer]:
         )
         detail = "That is a fair test only if the search covers their years. " + f"{missed}." * bool(whole.known_missed)
         yield Answer("How good was the search?", headline, detail.strip(), "searches")
+
+
+def _sheet_for(sheets: Mapping[str, str], stage: str) -> str:
+    """A team must use its blind sheets, since the common one shows everyone's decisions."""
+    return series([name for key, name in sheets.items() if key.startswith(f"{stage}_for_")] or [sheets[stage]])
 
 
 def _trust(page: ScreeningPage) -> Iterator[str]:

@@ -45,6 +45,8 @@ def read_searches(files: list[Path], records: pd.DataFrame) -> list[Search]:
                 f"{listing(dict.fromkeys(KINDS.values()))}."
             )
         date = cells["date"].removesuffix(" 00:00:00")
+        if date.isdecimal() and len(date) == 5:
+            raise InputError(f"{table.name}, {place}: {date} is a spreadsheet's number for a date. Write it as a date.")
         found |= {name: Search(name, cells["source"] or name, kind, date, cells["query"]) for name in meant}
     if lacking := [name for name in names if name not in found]:
         raise InputError(f"{table.name}: no row for {listing(lacking)}. Add one for each file of candidates.")
