@@ -29,7 +29,7 @@ from corpuscope.core.output.outputs import SHEETS as SHEET_FILES
 from corpuscope.core.storage.files import json_text
 from corpuscope.core.storage.privacy import close_cache
 from corpuscope.journal.folder import sizes
-from corpuscope.models import MODELS
+from corpuscope.models import MODELS, ModelEntry
 from corpuscope.plan import recipes, warm_start
 from corpuscope.plan.catalogue import files_of, own_data_alone
 from corpuscope.plan.checks import check, check_inputs, check_installed
@@ -37,7 +37,7 @@ from corpuscope.plan.claim import claimed, umask_for
 from corpuscope.plan.cluster import check_submittable, failure, is_plain_path
 from corpuscope.plan.config import parse_config
 from corpuscope.plan.entries import check_entries
-
+from corpuscope.plan.fit_memory import memory_of_fit
 from corpuscope.plan.run import JOURNALS, SCREENING_TABLES, Run
 from corpuscope.plan.saved_config import anchored, save_config
 from corpuscope.plan.unmade import refuse_unmade_settings, unmade_checks

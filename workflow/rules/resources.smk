@@ -34,6 +34,15 @@ def memory(base: float, per_mb: float = 0.0) -> Callable[..., int]:
     return grows(LAUNCH_MB + base, per_mb)
 
 
+def memory_for_fit(model: Callable[[Wildcards], ModelEntry]) -> Callable[..., int]:
+    def amount(wildcards: Wildcards, input: InputFiles, attempt: int) -> int:
+        vectors = [Path(file) for file in input if Path(file).parent.name == "vectors"]
+        needed = memory_of_fit(model(wildcards), Path(input.corpus), vectors)
+        return round((LAUNCH_MB + needed) * 2 ** (attempt - 1))
+
+    return amount
+
+
 def memory_for_files(base: float, per_mb: float) -> Callable[..., int]:
     return grows_with_files(LAUNCH_MB + base, per_mb)
 

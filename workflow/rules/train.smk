@@ -117,7 +117,7 @@ rule fit:
         TRAINING_ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=by_wildcards(lambda wildcards: memory(*RUN.cost_of_fit(wildcards.model).memory_mb)),
+        mem_mb=memory_for_fit(lambda wildcards: RUN.cost_of_fit(wildcards.model)),
         runtime=by_wildcards(lambda wildcards: grows(*RUN.cost_of_fit(wildcards.model).minutes)),
     params:
         launch=LAUNCH,
@@ -175,7 +175,7 @@ rule fit_chosen:
         TRAINING_ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(*MODELS["context"].memory_mb),
+        mem_mb=memory_for_fit(lambda wildcards: MODELS["context"]),
         runtime=grows(*MODELS["context"].minutes),
     params:
         launch=LAUNCH,

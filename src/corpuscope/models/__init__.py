@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 class ModelEntry(NamedTuple):
     description: str  # a noun phrase for the methods paragraph, which may quote `{config...}`
-    memory_mb: tuple[int, float]  # of a fit: a base, and more for each MB of its input
-    minutes: tuple[int, float]
+    memory_mb: tuple[int, float]  # of a fit: a base, and more for each MB of the stored corpus
+    minutes: tuple[int, float]  # a base, and more for each MB of its input
+
+    terms_mb: float = 0  # further memory for each MB of the texts whose terms it holds at once
 
     reads_vectors: bool = True
     in_short: str = "reads the text"  # for readers of the report
@@ -19,7 +21,7 @@ MODELS = {
         "a network with {config.network.hidden_units} ReLU units and a softmax, trained with Adam (batches of "
         "{config.network.batch_size}, at most {config.network.max_epochs} epochs, patience {config.network.patience} "
         "on the accuracy of the validation rows, best epoch kept; {config.network.trainer} trainer)",
-        memory_mb=(200, 3),
+        memory_mb=(200, 2),
         minutes=(2, 0.04),
         in_short="reads a text's embedding",
         complexity=2,
@@ -27,7 +29,8 @@ MODELS = {
     "words": ModelEntry(
         "a logistic regression on the cross-validated scores of a linear support vector machine and of naive Bayes, "
         "both on words, punctuation marks and their pairs",
-        memory_mb=(400, 8),
+        memory_mb=(250, 10),
+        terms_mb=60,
         minutes=(3, 0.05),
         reads_vectors=False,
         in_short="reads the words of a text",
@@ -36,7 +39,8 @@ MODELS = {
     "combined": ModelEntry(
         "a logistic regression on the cross-validated scores of a linear support vector machine and of naive Bayes "
         "on words, and of a ridge regression on the embeddings",
-        memory_mb=(400, 8),
+        memory_mb=(250, 10),
+        terms_mb=60,
         minutes=(3, 0.05),
         in_short="reads both the words and the embedding of a text",
         complexity=3,
@@ -45,7 +49,8 @@ MODELS = {
         "a logistic regression on a row's position in its document, and on the cross-validated scores that linear "
         "models of words and embeddings give to the row and to the rest of its document, carried along it by a "
         "Markov chain of the labels",
-        memory_mb=(400, 10),
+        memory_mb=(250, 10),
+        terms_mb=60,
         minutes=(3, 0.08),
         in_short="also reads the rest of a text's document",
         complexity=4,

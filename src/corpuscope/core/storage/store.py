@@ -53,6 +53,14 @@ def read_table(
         raise discard(path) from None
 
 
+def shape_of(path: Path) -> tuple[int, dict[str, Any]] | None:
+    """The number of rows and the facts, for planning. A missing or damaged file is left to the job that reads it."""
+    with suppress(pa.ArrowException, OSError, KeyError, TypeError, ValueError), path.open("rb") as stream:
+        about = pq.read_metadata(stream)
+        return about.num_rows, json.loads(about.metadata[_FACTS])
+    return None
+
+
 def table_name(file: Path) -> str:
     """Its path below `tables/`, without the ending."""
     return file.with_suffix("").as_posix().rpartition("/tables/")[2] if "tables" in file.parts[-3:] else file.stem
