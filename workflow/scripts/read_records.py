@@ -44,4 +44,4 @@ def main(
     store.write_result(possible, doubtful)
     store.write_frame(pairs, rulings_table(collection, doubtful))
     store.write_result(skipped, skipped_table(collection))
-    store.write_frame(records, records_table(collection.entries, collection.apart), dump(facts))
+    store.write_frame(records, records_table(collection.entries, collection.apart), dump(facts), packed=False)

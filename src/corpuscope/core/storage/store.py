@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _FACTS, _VERSIONS = b"corpuscope", b"corpuscope versions"
 _ROWS_PER_GROUP = 8192
+_UNPACKED = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 SHARED_FROM_BYTES = 50_000_000
 
 
@@ -66,9 +67,11 @@ def table_name(file: Path) -> str:
     return file.with_suffix("").as_posix().rpartition("/tables/")[2] if "tables" in file.parts[-3:] else file.stem
 
 
-def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None = None) -> None:
+def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None = None, *, packed: bool = True) -> None:
+    """A large table that every round reads is better not `packed`, since unpacking takes longer than reading."""
     table = pa.Table.from_pandas(frame, preserve_index=False)
-    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP)
+    options = {} if packed else _UNPACKED
+    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP, **options)
 
 
 def read_frame(path: Path, *, without: Collection[str] = ()) -> tuple["pd.DataFrame", dict[str, Any]]:
@@ -122,8 +125,7 @@ def write_vectors(path: Path, values: np.ndarray, facts: dict[str, Any]) -> None
         with atomic(path.with_suffix(".npy")) as partial, partial.open("wb") as stream:
             np.save(stream, values)
         table = pa.Table.from_arrays([integer_column(np.array([zlib.crc32(values.data)]))], names=["crc32"])
-    options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
-    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP, **options)
+    write_table(path, table, facts, row_group_size=_ROWS_PER_GROUP, **_UNPACKED)
 
 
 def read_vectors(path: Path) -> tuple[np.ndarray, dict[str, Any]]:

@@ -39,7 +39,8 @@ class Candidates:
     """Every record that was read, the removed copies and the history too."""
 
     def __init__(self, records: pd.DataFrame) -> None:
-        self._records, copies = records, records[records.role == CANDIDATE]
+        self._records = records
+        copies = records[["id", "title", "abstract", "status", "forced", "key"]][records.role == CANDIDATE]
         self._cells = {name: records[name].tolist() for name in ("id", "title", *STORED)}
         self._row_of = {id: row for row, id in enumerate(self._cells["id"])}
         self._found: dict[tuple[str, str, str], str | None] = {}
@@ -48,7 +49,7 @@ class Candidates:
         # For each copy, the id of the record that was kept for it: a candidate, or a past record.
         self.kept_as = {id: kept or id for id, kept in zip(self._row_of, records.duplicate_of.tolist(), strict=True)}
         self.listed = set(copies.id[copies.status == "kept"].tolist())
-        past = records[(records.role == HISTORY) & (records.status != UNREAD)]
+        past = records[["id", "included"]][(records.role == HISTORY) & (records.status != UNREAD)]
         self.past = dict(zip(past.id.tolist(), past.included.tolist(), strict=True))
         # A merge that the user forces adds no record, so it leaves the version as it was.
         members = copies[(copies.status == "kept") | copies.forced]

@@ -39,7 +39,9 @@ def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -
         keys[COPIES][kept_as[id]] |= {key, *copies.split()}
         keys[DISTINCT][kept_as[id]] |= set(distinct.split())
 
-    rows = rows.loc[rows.role[rows.id.isin(set(kept_as.values()))].sort_values(ascending=False, kind="stable").index]
+    kept = set(kept_as.values())
+    order = rows.role[[id in kept for id in rows.id.tolist()]].sort_values(ascending=False, kind="stable").index
+    rows = rows if order.equals(rows.index) else rows.loc[order]
     final = [
         outcomes.get(id) or _past(votes, included) for id, votes, included in _cells(rows, "id", "votes", "included")
     ]

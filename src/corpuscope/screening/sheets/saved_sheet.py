@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from corpuscope.core.errors import InputError, quoted, spans
 from corpuscope.core.files.source import SourceFile
@@ -93,6 +94,7 @@ def read_sheet(source: SourceFile, team: Team, codes: Collection[str] = ()) -> S
     return sheet
 
 
+@lru_cache(1)  # a sheet is first recognised, and then read
 def _read_list(source: SourceFile) -> Table:
     if not source.content.startswith(workbook.SIGNATURES):
         return read_table(source, KNOWN)

@@ -39,8 +39,9 @@ class Rules:
 
     @classmethod
     def of(cls, protocol: Protocol, columns: Sequence[str], records: pd.DataFrame) -> "Rules":
-        past, codes = records.fields[records.role == HISTORY], {}
+        codes = {}
         for column in dict.fromkeys([*columns, *protocol.codes]):
+            past = records.fields[records.role == HISTORY]
             used = Counter(code for cell in cells_of(past, column) for code in codes_in(cell))
             spelt = {label_key(code): code for code, _ in reversed(used.most_common())}
             listed = protocol.codes.get(column, [])
