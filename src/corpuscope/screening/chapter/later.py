@@ -113,7 +113,7 @@ def search_methods(page: ScreeningPage) -> list[str]:
 
 def later_methods(page: ScreeningPage) -> Iterator[str]:
     whole, arms = page.whole, (page.whole.main, page.whole.other)
-    if whole.has_full_text:
+    if whole.has_full_text and any(arm.sought for arm in arms):
         reasons = sum((Counter(arm.excluded_at_full_text) for arm in arms), Counter[str]())
         why = f" ({'; '.join(f'{reason}: {n:,}' for reason, n in reasons.items())})" * bool(reasons)
         agreed = "" if whole.kappa is None else f" Cohen's kappa at this stage was {whole.kappa:.2f}."
@@ -125,7 +125,7 @@ def later_methods(page: ScreeningPage) -> Iterator[str]:
             f"gained {count(whole.new_reports, 'report')} of {whole.new_studies:,} new studies, and now has "
             f"{whole.total_studies:,}."
         )
-    if page.coding:
+    if page.coding and whole.to_code < whole.new_reports:
         helped = any(facts.micro_f1 is not None for facts in page.coding)
         how = ", confirming or changing the suggestions of a classifier trained on earlier codings" * helped
         yield f"We coded inclusions by {series([facts.column for facts in page.coding], 20)}{how}."
