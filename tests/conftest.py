@@ -1,11 +1,13 @@
 import http.server
 import json
 import os
+import sys
 import tempfile
 import threading
 import time
 from types import SimpleNamespace
 
+import job_server
 import loopback
 import numpy as np
 import pytest
@@ -41,6 +43,21 @@ def private_cache(tmp_path_factory):
     """No test reads or fills the cache of whoever runs it."""
     os.environ["CORPUSCOPE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ.pop("CORPUSCOPE_MIRROR", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_job_server(private_cache):
+    if sys.platform != "linux":
+        yield
+        return
+    with job_server.started() as os.environ["CORPUSCOPE_WARM"]:
+        yield
+
+
+@pytest.fixture
+def own_job_server(monkeypatch):
+    """For runs whose jobs need other code, other limits or a fresh process."""
+    monkeypatch.delenv("CORPUSCOPE_WARM", raising=False)
 
 
 @pytest.fixture

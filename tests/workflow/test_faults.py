@@ -40,7 +40,7 @@ def wait_for_a_job(process, folder):
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     folder = set_up(tmp_path_factory.mktemp("clean"))
-    corpuscope("run", cwd=folder)
+    corpuscope("run", cwd=folder, env={name: value for name, value in os.environ.items() if name != "CORPUSCOPE_WARM"})
     return folder
 
 
@@ -86,7 +86,7 @@ def test_a_second_run_in_one_folder_is_turned_away(tmp_path, clean):
     assert results_of(tmp_path / "results") == results_of(clean / "results")
 
 
-def test_a_full_disk(tmp_path, clean):
+def test_a_full_disk(tmp_path, clean, own_job_server):
     """A small file system where we may mount one, and otherwise a limit on the size of files."""
     out = set_up(tmp_path) / "results"
     out.mkdir()
@@ -119,7 +119,7 @@ def test_damaged_cache_and_work_files_are_rebuilt(tmp_path, clean):
 
 
 @pytest.mark.parametrize(("fault", "message"), [("cut", "cut short"), ("wrong", "checksum")])
-def test_a_bad_download_stops_the_run_with_one_line(tmp_path, server, fault, message):
+def test_a_bad_download_stops_the_run_with_one_line(tmp_path, server, fault, message, own_job_server):
     write_config(set_up(tmp_path), **SETTINGS | {"encoder": "minilm"})
     path = "/Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9/onnx/model.onnx"
     server.files[path], server.faults = b"not the model", [fault] * 3

@@ -20,6 +20,8 @@ from support import EXAMPLE, ROOT, as_csv, example_rows, job_times, jobs_since
 
 import corpuscope
 
+pytestmark = pytest.mark.usefixtures("own_job_server")  # which runs the wheel's code
+
 MARKUP = '<img src=x onerror="document.title=1"></script>{{7*7}}'
 LABELS = {"Facts": MARKUP, "Argument": "$5 to $10, a/b", "Rule": "=1+1", "Reasoning": "_NA", "Order": "None"}
 NAME = "my \"$labels\" _b_ & 'more'"

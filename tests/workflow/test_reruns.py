@@ -124,7 +124,7 @@ def test_a_noise_level_runs_its_own_jobs_and_a_dropped_study_leaves_no_table(pro
     assert results_of(project / "results") == fresh_results(project)
 
 
-def test_figure_and_report_changes_train_nothing(project, finished):
+def test_figure_and_report_changes_train_nothing(project, finished, own_job_server):
     with (project / "code/src/corpuscope/report/templates/page.css").open("a") as file:
         file.write("/* edited */")
     assert run(project) == {"report": 1}
@@ -216,7 +216,7 @@ class ByLength:
 """
 
 
-def test_a_study_a_model_and_a_ranker_are_each_their_own_files_and_one_line(project):
+def test_a_study_a_model_and_a_ranker_are_each_their_own_files_and_one_line(project, own_job_server):
     package = project / "code/src/corpuscope"
     (package / "audit/studies/toy").mkdir()
     for folder, files, line in (

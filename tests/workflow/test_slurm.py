@@ -51,7 +51,7 @@ def kill_halfway_and_resume():
 
 
 @pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("slurmctld"), reason="needs root and Slurm")
-def test_slurm_gives_the_local_results_and_resumes(tmp_path):
+def test_slurm_gives_the_local_results_and_resumes(tmp_path, own_job_server):
     for where in ("local", "cluster"):
         (tmp_path / where).mkdir()
         write_config(

@@ -53,18 +53,22 @@ def collect_jobs(options: int) -> None:
             pass
 
 
+def start_job(connection: socket.socket, listener: socket.socket) -> None:
+    (terminal,) = socket.recv_fds(connection, 1, 1)[1]
+    with connection.makefile("rb") as stream:
+        words = ast.literal_eval(stream.readline().decode())
+    preload(words[0], words[1:])
+    if os.fork() == 0:
+        listener.close()
+        work(connection, words, terminal)
+    os.close(terminal)
+
+
 def serve(listener: socket.socket) -> None:
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         # A launcher may be killed as it speaks.
         with listener.accept()[0] as connection, suppress(ValueError, SyntaxError):
-            (terminal,) = socket.recv_fds(connection, 1, 1)[1]
-            with connection.makefile("rb") as stream:
-                words = ast.literal_eval(stream.readline().decode())
-            preload(words[0], words[1:])
-            if os.fork() == 0:
-                listener.close()
-                work(connection, words, terminal)
-            os.close(terminal)
+            start_job(connection, listener)
         collect_jobs(os.WNOHANG)
 
 

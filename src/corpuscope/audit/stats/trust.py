@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import stdtrit
 
 from corpuscope.audit.stats import metrics
 
@@ -82,6 +81,8 @@ class Error:
         return self if self.size > 1e-12 else Error(unseen / self._quantile((1 + LEVEL) / 2), self.freedom)
 
     def _quantile(self, share: float) -> float:
+        from scipy.special import stdtrit  # Snakemake reads this module's types, and should not wait for SciPy
+
         return float(stdtrit(self.freedom, share))
 
     def around(self, value: float, lowest: float = 0.0) -> tuple[float, float]:

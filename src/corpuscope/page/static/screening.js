@@ -122,7 +122,7 @@ function whatIsLeft(estimate, status) {
   const title = "Left, as an estimate";
   if (!estimate || estimate.too_early) return card(title, "Too early to say.");
   const about = value => value < 10 ? value.toFixed(1) : number(Math.round(value));
-  const chance = Math.min(Math.floor(100 * estimate.target_met), 99);
+  const chance = Math.min(Math.floor(100 * estimate.target_met), 99) || "under 1";
   return card(title, `About ${about(estimate.left)} inclusions`,
     `90% interval ${number(estimate.left_low)} to ${number(estimate.left_high)}; about ${about(estimate.next_hour)} in ` +
     `the next ${number(estimate.next_records)}. Chance that ${percent(status.recall)} are found: ${chance}%. For planning, not for stopping.`);
@@ -135,6 +135,6 @@ export function standing(status) {
   const progress = card("Progress", `${number(read)} of ${number(total)} read, ${number(status.found_at.length)} found`,
     [together, order].filter(Boolean).join(" "), element("progress", {max: total, value: read, "aria-label": "Records read"}),
     curve(status.found_at, read, "inclusion", "record"));
-  if (!team) return [progress, card("Left, as an estimate", "Working…"), card("May I stop?", "Working…")];
-  return [progress, whatIsLeft(team.stopping?.estimate, status), mayStop(team, status)];
+  if (!team) return [progress, card("May I stop?", "Working…"), card("Left, as an estimate", "Working…")];
+  return [progress, mayStop(team, status), whatIsLeft(team.stopping?.estimate, status)];
 }
