@@ -31,9 +31,9 @@ from corpuscope.core.storage.privacy import close_cache
 from corpuscope.journal.folder import sizes
 from corpuscope.models import MODELS, ModelEntry
 from corpuscope.plan import recipes, warm_start
-from corpuscope.plan.catalogue import files_of, own_data_alone
+from corpuscope.plan.catalogue import files_of, own_data_alone, umask_for
 from corpuscope.plan.checks import check, check_inputs, check_installed
-from corpuscope.plan.claim import claimed, umask_for
+from corpuscope.plan.claim import claimed
 from corpuscope.plan.cluster import check_submittable, failure, is_plain_path
 from corpuscope.plan.config import parse_config
 from corpuscope.plan.entries import check_entries

@@ -10,6 +10,7 @@ from corpuscope.cli.arguments import parse
 from corpuscope.core.errors import InputError, printable
 
 MODULES = {
+    "run": "run_command",
     "audit": "auditing",
     "inspect": "inspection",
     "predict": "prediction",

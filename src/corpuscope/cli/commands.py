@@ -1,4 +1,4 @@
-"""The commands that write a config or run the workflow."""
+"""The commands that write a config, and start the workflow on it."""
 
 import os
 import re
@@ -14,8 +14,9 @@ from corpuscope.core.locations import EXAMPLE, WORKFLOW
 from corpuscope.core.output import folder
 from corpuscope.core.storage.files import write_text
 from corpuscope.models.encoders.language import is_foreign
+from corpuscope.plan.catalogue import umask_for
 from corpuscope.plan.checks import check, check_inputs
-from corpuscope.plan.claim import claimed, umask_for
+from corpuscope.plan.claim import claimed
 from corpuscope.plan.config import MAX_NAME_BYTES, RESERVED_NAMES, UNSAFE_IN_NAMES, parse_config
 from corpuscope.plan.run import Run
 from corpuscope.plan.saved_config import config_text, save_config
@@ -81,33 +82,6 @@ def init(arguments: Namespace) -> None:
         raise InputError(f"{target.resolve()} exists already. Edit it, or run `corpuscope init` in another folder.")
     write_text(target, (WORKFLOW / "config.yaml").read_text(encoding="utf-8"))
     print("Wrote config.yaml. Edit it, then start with `corpuscope run`.")
-
-
-def run(arguments: Namespace) -> None:
-    passed = list(arguments.snakemake)
-
-    def has(*starts: str) -> bool:
-        return any(argument.startswith(starts) for argument in passed)
-
-    if not has("--configfile") and Path("config.yaml").is_file():
-        passed += ["--configfile", "config.yaml"]
-    if not has("--cores", "-c", "--jobs", "-j", "--profile"):
-        passed += ["--cores", str(runner.available_cores())]
-    runner.run_snakemake(_with_packaged_profile(passed))
-
-
-def _with_packaged_profile(passed: list[str]) -> list[str]:
-    """`--profile slurm` means the one that ships here, unless a folder of that name is at hand."""
-    words = [
-        word
-        for argument in passed
-        for word in (argument.split("=", 1) if argument.startswith("--profile=") else [argument])
-    ]
-    packaged = str(WORKFLOW / "profiles" / "slurm")
-    return [
-        packaged if before == "--profile" and word in ("slurm", "profiles/slurm") and not Path(word).exists() else word
-        for before, word in zip(["", *words], words, strict=False)
-    ]
 
 
 def given(arguments: Namespace, *names: str) -> dict[str, Any]:

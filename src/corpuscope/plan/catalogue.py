@@ -12,6 +12,7 @@ from corpuscope.core.errors import InputError, listing, quoted
 from corpuscope.core.fetch import sources
 from corpuscope.core.fetch.sources import Source
 from corpuscope.core.locations import EXAMPLE
+from corpuscope.core.storage.privacy import withheld
 from corpuscope.plan.config import Config
 from corpuscope.screening.config import CollectionEntry
 
@@ -122,3 +123,12 @@ def _unknown(key: str, name: str, known: list[str], needs: str) -> InputError:
         f"config: {key}: {quoted(name)} is not defined. Give its `{needs}` under catalogue.{key}, "
         f"or choose from {listing(other for other in known if other != name)}."
     )
+
+
+def umask_for(config: Config) -> int:
+    """What the run's files must withhold, to be no more open than its most private input."""
+    catalogue = config.catalogue
+    entries = [catalogue.datasets.get(name) for name in config.datasets]
+    sections = [*entries, *(catalogue.collections.get(name) for name in config.collections)]
+    inputs = [file for entry in sections if entry for files in files_of(entry).values() for file in files]
+    return withheld(inputs, config.out)

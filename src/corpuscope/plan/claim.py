@@ -8,23 +8,11 @@ from pathlib import Path
 
 from corpuscope.core.errors import InputError
 from corpuscope.core.storage.lock import BusyError, locked
-from corpuscope.core.storage.privacy import withheld
-from corpuscope.plan.catalogue import files_of
-from corpuscope.plan.config import Config
 
 LOCK = ".corpuscope.lock"
 # Names the folder that the parent process holds for this one.
 INHERITED = "CORPUSCOPE_LOCK_HELD"
 _held: ContextVar[Path | None] = ContextVar("held", default=None)
-
-
-def umask_for(config: Config) -> int:
-    """What the run's files must withhold, to be no more open than its most private input."""
-    catalogue = config.catalogue
-    entries = [catalogue.datasets.get(name) for name in config.datasets]
-    sections = [*entries, *(catalogue.collections.get(name) for name in config.collections)]
-    inputs = [file for entry in sections if entry for files in files_of(entry).values() for file in files]
-    return withheld(inputs, config.out)
 
 
 @contextmanager
