@@ -35,6 +35,6 @@ dependencies:
       - seaborn==0.13.2
       - selectolax==1.0.2
       - sentencex==1.0.32
-      - tokenizers==1.0.0
+      - tokenizers==0.23.3
       - tqdm==4.70.2
       - xlsxwriter==3.3.7

@@ -38,6 +38,6 @@ dependencies:
       - setuptools==81.0.0
       - tensorflow==2.22.0
       - tensorflow-hub==0.16.1
-      - tokenizers==1.0.0
+      - tokenizers==0.23.3
       - tqdm==4.70.2
       - xlsxwriter==3.3.7

@@ -25,11 +25,11 @@ def pooled(folder: Path, max_tokens: int, token_states: Callable[[np.ndarray], n
     pipeline = read_pipeline(folder)
     closing, layers = pipeline.tokenising.closing_tokens, [_layer(dense) for dense in pipeline.dense]
     try:
-        settings = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        settings.padding = settings.truncation = None
-        tokenizer = settings.compile()
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # the library raises nothing narrower
         raise unreadable(folder / "tokenizer.json", error) from None
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
 
     def encode(text: str) -> tuple[np.ndarray, bool]:
         text = pipeline.prompt + text
