@@ -3,8 +3,6 @@
 python benchmarks/models.py [--data NAME ...] [--models NAME ...]
 """
 
-from corpuscope.models.classifier import Classifier
-
 import one_thread  # noqa: F401  # isort: skip
 
 import argparse
@@ -20,6 +18,7 @@ from corpuscope import models
 from corpuscope.audit.data.corpus import Corpus
 from corpuscope.audit.data.splits.splitter import TRAINING_ONLY, VALIDATION
 from corpuscope.models.base import Training
+from corpuscope.models.classifier import Classifier
 from corpuscope.plan.config import Config
 
 SINGLE_LABEL = ["bva", "isc", "csabstruct", "marro_uk"]

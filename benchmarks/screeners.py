@@ -7,6 +7,8 @@ have passed on to full text had it read them all.
 
 import one_thread  # noqa: F401  # isort: skip
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from common import show
@@ -49,7 +51,8 @@ def simulate(seed: int, lead: float, per_record: int, paces: list[int], naive: b
         for number, (name, pace) in enumerate(zip(names, paces, strict=True)):
             for id in [id for id in dealt[name] if not ledger.mark_of(id, name)][:pace]:
                 ledger.marks.setdefault(id, []).append(Mark(str(answers[number % per_record, int(id)]), name))
-        ledger.order = ranked[: 1 + max(place for place, id in enumerate(ranked) if id in ledger.marks)]
+        last = max(place for place, id in enumerate(ranked) if id in ledger.marks)
+        ledger = replace(ledger, order=ranked[: last + 1])  # a ledger works out its decisions only once
         decisions = ledger.decisions
         drawn, start = (np.array(list(decisions.values())), 0) if naive else evidence(ledger, ranked)[:2]
         if hypergeometric.may_stop(drawn, RECORDS, RECALL, CONFIDENCE, start):

@@ -87,6 +87,8 @@ def test_multi_label_data_from_a_notebook_with_its_own_split_vectors_and_model(w
     run = run_audit(frame, out=tmp_path / "results", quick=True, compare=["combined"], **TINY | own)
     facts, tables = facts_of(run, "data"), run["data"]
     assert "What should I do next?" in repr(run)
+    report = (tmp_path / "results/report.html").read_text()
+    assert "sigmoid outputs" in report and "softmax" not in report
     assert set(tables["overall"].study) == {"size", "split", "split_sentences", "noise_missed", "noise_spurious"}
     scores = tables["comparison"].set_index("model").micro_f1
     assert scores["yours"] == 1 > scores["combined"] > 0.75

@@ -139,7 +139,7 @@ def _method(page: AuditPage) -> list[str]:
     )
     if page.evidence.has("overall"):
         model, unit = config.main_model.partition(":")[0], "document" if data.documents else "distinct text"
-        sentences.append(f"The main classifier was {config.described(model)}.")
+        sentences.append(f"The main classifier was {config.described(model, multi_label=data.multi_label)}.")
         if model == "network":
             held_out = f"A random {percent(config.network.validation_share)} of the training rows"
             has_dev = (page.evidence.rows.fold == VALIDATION).any()

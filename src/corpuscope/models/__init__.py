@@ -18,9 +18,9 @@ class ModelEntry(NamedTuple):
 
 MODELS = {
     "network": ModelEntry(
-        "a network with {config.network.hidden_units} ReLU units and a softmax, trained with Adam (batches of "
+        "a network with {config.network.hidden_units} ReLU units and {outputs}, trained with Adam (batches of "
         "{config.network.batch_size}, at most {config.network.max_epochs} epochs, patience {config.network.patience} "
-        "on the accuracy of the validation rows, best epoch kept; {config.network.trainer} trainer)",
+        "on the {watched} of the validation rows, best epoch kept; {config.network.trainer} trainer)",
         memory_mb=(200, 2),
         minutes=(2, 0.04),
         in_short="reads a text's embedding",

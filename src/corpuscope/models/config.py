@@ -49,10 +49,11 @@ class ModelsConfig(ConfigSection):
         """The one that the paper's studies train."""
         return self.model or "network"
 
-    def described(self, model: str) -> str:
+    def described(self, model: str, *, multi_label: bool) -> str:
         if model in self.estimators:
             return f"our own estimator {model} ({self.estimators[model].file.name})"
-        return MODELS[model].description.format(config=self)
+        outputs, watched = ("sigmoid outputs", "loss") if multi_label else ("a softmax", "accuracy")
+        return MODELS[model].description.format(config=self, outputs=outputs, watched=watched)
 
     @model_validator(mode="after")
     def _known_models(self) -> Self:

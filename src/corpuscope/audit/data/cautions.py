@@ -12,6 +12,7 @@ from corpuscope.audit.data.splits.order import same_text_key
 from corpuscope.audit.data.votes.ties import untied
 from corpuscope.audit.stats import metrics
 from corpuscope.core.errors import listing, quoted
+from corpuscope.core.report.words import count
 from corpuscope.core.tables.table import column_key
 
 DOMINANT_CLASS = 0.8
@@ -29,7 +30,7 @@ def cautions(dataset: Dataset, table: pd.DataFrame, about: CorpusFacts) -> list[
             "one of its votes, and no model learns from it until you settle it."
         )
     reasons = Counter(entry.reason for entry in dataset.skipped if entry.reason != TIED)
-    return notes + [f"Set aside, {reason}: {count:,} (listed in skipped.csv)." for reason, count in reasons.items()]
+    return notes + [f"Set aside, {reason}: {rows:,} (listed in skipped.csv)." for reason, rows in reasons.items()]
 
 
 def _of_split(dataset: Dataset, table: pd.DataFrame, about: CorpusFacts) -> list[str]:
@@ -53,7 +54,7 @@ def _of_copies(table: pd.DataFrame, about: CorpusFacts) -> list[str]:
     copied = members.groupby(table.group).transform("nunique") > 1
     if not copied.any():
         return []
-    found = f"{members[copied].nunique():,}, in {table.group[copied].nunique():,} sets"
+    found = f"{members[copied].nunique():,}, in {count(table.group[copied].nunique(), 'set')}"
     first = listing(members[table.group == table.group[copied].iloc[0]].unique(), 2)
     kind = "Documents that are mostly copies" if about.documents else "Texts that are near copies"
     return [f"{kind} of each other: {found} (such as {first}). Each set shares a fold, and counts as one."]

@@ -6,14 +6,14 @@ from corpuscope.audit.figures.curves import MAX_CLASS_ROWS
 from corpuscope.audit.figures.matrix import matrix_figure
 from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.studies.compare import CompareFindings
+from corpuscope.audit.studies.recommended import RecommendedFindings
 from corpuscope.core.figures.style import Drawing, short
 
 
 def draw(found: CompareFindings, evidence: Evidence) -> Iterator[Drawing]:
-    table, best = evidence.table("confusion"), max(found.comparison, key=lambda row: row.weighted_f1)
-    for name, model in zip(
-        ("confusion", "confusion_best"), dict.fromkeys([found.comparison[0].model, best.model]), strict=False
-    ):
+    table, recommended = evidence.table("confusion"), evidence.found(RecommendedFindings)
+    shown = [found.comparison[0].model, *([recommended.recommended.model] if recommended else [])]
+    for name, model in zip(("confusion", "confusion_best"), dict.fromkeys(shown), strict=False):
         yield confusion_figure(name, model, table[table.model == model], evidence.about.in_order)
 
 

@@ -11,7 +11,7 @@ def _methods(found: CompareFindings, page: AuditPage) -> str:
     main = page.config.main_model.partition(":")[0]
     kinds = dict.fromkeys(row.model.partition(":")[0] for row in found.comparison[1:])
     others = [
-        f"{kind} ({MODELS[kind].description.format(config=page.config)})"
+        f"{kind} ({page.config.described(kind, multi_label=page.about.multi_label)})"
         if kind in MODELS
         else f"our own {kind}" + " (held-out predictions)" * (kind not in page.config.estimators)
         for kind in kinds
@@ -25,8 +25,8 @@ def _methods(found: CompareFindings, page: AuditPage) -> str:
     if not others:
         return ""
     return (
-        f"On the same test rows we compared it with {series(others, 20)}, with one seed each. Differences are "
-        "paired, and their 95% intervals are made like those of the scores."
+        f"On the same test rows we compared the main classifier with {series(others, 20)}, with one seed each. "
+        "Differences are paired, and their 95% intervals are made like those of the scores."
     )
 
 
