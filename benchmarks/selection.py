@@ -37,7 +37,7 @@ def choose(
 
 def simulate(corpus: Corpus, fold: int, repeat: int, unit: str, strategy: str) -> float:
     random = np.random.default_rng([fold, repeat])
-    train, test = corpus.split(fold)
+    train, test = corpus.splitter.nth(fold)
     start = random.permutation(np.unique(corpus.groups[train]))[:START_DOCUMENTS]
     known, scores = train[np.isin(corpus.groups[train], start)], []
     for _ in range(ROUNDS):
@@ -54,7 +54,7 @@ def main() -> None:
     rows = {}
     for name in ("bva", "isc"):
         _, corpus = load_corpus(name)
-        runs = [(fold, repeat) for fold in range(corpus.fold_count) for repeat in range(REPEATS)]
+        runs = [(fold, repeat) for fold in range(corpus.splitter.get_n_splits()) for repeat in range(REPEATS)]
         for unit in ("sentences", "documents"):
             blind, chosen = (
                 pd.Series([simulate(corpus, *run, unit, strategy) for run in runs])
