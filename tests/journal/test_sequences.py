@@ -18,6 +18,7 @@ from corpuscope.audit.data.own_rows import corrected_rows
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.journal.account import notes
 from corpuscope.journal.event import FORGET, PAGE, SET, SETTLE, SHOWN, UNDO, Event, now
+from corpuscope.journal.fold import State
 from corpuscope.journal.reading import read_journal
 from corpuscope.journal.writing import Sitting
 from corpuscope.screening.ledger.fold import standing_events
@@ -40,7 +41,9 @@ def on_page(journal, run, id, value, person="", action=SET):
     event = candidates.seen_as(id)._replace(
         stage="screening", field="decision", version=candidates.list_version, **entered
     )
-    return append(journal, event)
+    state = State(candidates.record_of, read_journal(journal))
+    before = state.standing(state.slot_of(event))  # the page shows it, and so names it
+    return append(journal, event, replaces=before.event if before else "")
 
 
 def append(journal, event, **changes):
@@ -168,7 +171,12 @@ def test_two_exports_of_asreview_are_two_screeners(write):
     assert (len(run.ledger.outcomes), run.facts.prisma.unread) == (40, 5)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CORPUSCOPE_SEQUENCES", 25))))
+REVISED_AFTER_A_MERGE = {610, 888, 1425, 1748, 1769}
+
+
+@pytest.mark.parametrize(
+    "seed", sorted({*range(int(os.environ.get("CORPUSCOPE_SEQUENCES", 20))), *REVISED_AFTER_A_MERGE})
+)
 def test_against_a_model_of_what_each_person_last_decided(write, journal, seed):
     luck, search, people = random.Random(seed), [paper(n, doi=f"10.1000/{n}") for n in range(8)], ["a", "b"]
     model, acts, first, saved, merges = {}, {person: [] for person in people}, [], {}, []
