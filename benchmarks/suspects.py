@@ -42,7 +42,7 @@ def cases() -> Iterator[tuple[str, pd.DataFrame, Corpus, np.ndarray]]:
 def main() -> None:
     rows = []
     for name, table, corpus, wrong in cases():
-        probability = label_evidence(corpus, table.text.tolist(), in_documents=bool(table.document.iloc[0]), seed=0)
+        probability, *_ = label_evidence(corpus, table.text.tolist(), in_documents=bool(table.document.iloc[0]), seed=0)
         with tempfile.NamedTemporaryFile(suffix=".npy") as file:
             np.save(file.name, corpus.vectors)
             (theirs,) = rival("cleanlab_quality", [[file.name, corpus.labels.tolist()]])
