@@ -15,6 +15,7 @@ def opened(address):
     """The page, which must raise no error and ask nothing of any other address."""
     with _chromium() as browser:
         page, problems = browser.new_context().new_page(), []
+        page.set_default_timeout(120_000)  # only to end a test that hangs: speed is for the benchmarks
         page.on("pageerror", problems.append)
         page.on("request", lambda request: request.url.startswith((address, "data:")) or problems.append(request.url))
         page.goto(address)

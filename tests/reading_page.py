@@ -12,6 +12,8 @@ from support import CORPUSCOPE
 
 from corpuscope.journal.reading import read_journal
 
+IDLE = "main:not([aria-busy=true])"  # a busy page ignores keys
+
 
 class Served:
     def __init__(self, process, output):
@@ -72,6 +74,7 @@ def logged(folder):
 
 def press(page, *keys):
     """Each key, once the page has finished with the one before."""
+    page.wait_for_selector(IDLE)
     for key in keys:
         page.keyboard.press(key)
-        page.wait_for_selector("main:not([aria-busy=true])")
+        page.wait_for_selector(IDLE)

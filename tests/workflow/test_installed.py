@@ -90,7 +90,7 @@ def review_the_example(command, out):
     with served(out, command=command, env=environment) as server, opened(server.address) as page:
         page.wait_for_selector(".abstract")
         press(page, "i", "e", "m")
-        page.wait_for_selector("text=more exclusions in a row", timeout=120_000)
+        page.wait_for_selector("text=more exclusions in a row")
         page.select_option("#jobs", "synthetic_rulings (labels)")
         page.wait_for_selector("#current")
         press(page, "k", "s")

@@ -72,7 +72,6 @@ class ScreeningDesk(Desk):
             env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
             process_group=0,  # Ctrl-C is for the server, with which this ends
         )
-        os.setpriority(os.PRIO_PROCESS, worker.pid, os.nice(0) + 10)  # the page comes first
         print(json.dumps([*task, AHEAD]), file=worker.stdin, flush=True)
 
         def follow() -> None:
