@@ -46,10 +46,13 @@ def test_a_view_s_model_agrees_with_scikit_learn(monkeypatch):
     )
 
 
-def test_neighbours_agree_with_scikit_learn_in_any_size_of_block(monkeypatch):
+@pytest.mark.parametrize(("many", "parts"), [(0, 32), (1000, 256)])
+def test_neighbours_agree_with_scikit_learn_in_any_size_of_block(monkeypatch, many, parts):
+    monkeypatch.setattr(neighbours, "PARTS", parts)
+    monkeypatch.setattr(neighbours, "MANY_RECORDS", many)
     monkeypatch.setattr(neighbours, "BLOCK_ROWS", 7)
     points = normalize(np.random.default_rng(0).random((100, 8)))
-    found = neighbours.nearest(sparse.csr_matrix(points), sparse.csr_matrix(points)).toarray()
+    found = next(neighbours.nearest([sparse.csr_matrix(points)], sparse.csr_matrix(points))).toarray()
     expected = kneighbors_graph(points, neighbours.NEIGHBOURS, metric="cosine").toarray() * (points @ points.T)
     np.testing.assert_allclose(found, expected)
 

@@ -8,6 +8,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -25,9 +26,14 @@ class Terms:
     def __init__(self, texts: Sequence[str], token: re.Pattern[str] = WORDS) -> None:
         numbers: dict[str, int] = defaultdict(count().__next__)
         stream, ends = array("i"), [0]
+        @cache  # the pattern is slow, and most of what stands between two spaces has come before
+        def cut(piece: str) -> bytes:
+            return array("i", map(numbers.__getitem__, token.findall(piece.casefold()))).tobytes()
+
         for text in texts:
-            stream.extend(map(numbers.__getitem__, token.findall(text.casefold())))
+            stream.frombytes(b"".join(map(cut, text.split())))
             ends.append(len(stream))
+        cut.cache_clear()
         self.vocabulary = sorted(numbers)
         alphabetical = np.argsort([numbers[word] for word in self.vocabulary])
         ids = alphabetical.astype(np.int32)[np.asarray(stream, dtype=np.int32)]
@@ -67,7 +73,7 @@ def _count(rows: np.ndarray, codes: np.ndarray, size: int) -> tuple[sparse.csr_m
     codes += rows
     codes.sort()
     starts = _starts(codes)
-    counts, codes = np.diff(starts, append=len(codes)).astype(np.float32), codes[starts]
+    counts, codes = np.ediff1d(starts, to_end=len(codes) - starts[-1]).astype(np.float32), codes[starts]
     rows, starts = (codes % size).astype(np.int32), _starts(np.floor_divide(codes, size, out=codes))
     return sparse.csc_matrix((counts, rows, np.append(starts, len(rows))), (size, len(starts))).tocsr(), codes[starts]
 

@@ -15,7 +15,7 @@ from corpuscope.screening.ranking.rankers.views import Logistic, View, balanced,
 
 MODELS = ((1.0, 10.0, False), (0.7, 2.0, True), (0.35, 2.0, True))  # for each view: weight, C, and whether by odds
 ENCODER_WEIGHT, ENCODER_C = 0.5, 3.0
-THREADS = 2  # each does a whole model or graph, so their number changes no result
+THREADS = 2  # each fits a whole model, so their number changes no result
 
 Parts = Callable[[np.ndarray, bool], np.ndarray]
 
@@ -93,11 +93,9 @@ class Ensemble:
         """Among these rows. They depend on no decision, so every round of a reading reuses them."""
         ordered, place = np.unique(rows, return_inverse=True)
         if (key := ordered.tobytes()) not in self._graphs:
-            informants = sparse.diags(self.informs[ordered].astype(np.float32), format="csr") @ self._unit(0, ordered)
-            with ThreadPoolExecutor(THREADS) as pool:
-                self._graphs[key] = list(
-                    pool.map(lambda own: nearest(self._unit(0, ordered, own), informants), (False, True))
-                )
+            queries = [self._unit(0, ordered, own) for own in (False, True)]
+            informants = sparse.diags(self.informs[ordered].astype(np.float32), format="csr") @ queries[0]
+            self._graphs[key] = list(nearest(queries, informants))
         return self._graphs[key][titles_only][place][:, place]
 
     def settled(self, history: np.ndarray, included: np.ndarray, candidates: np.ndarray) -> Settled:
