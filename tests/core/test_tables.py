@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -17,6 +18,7 @@ import corpuscope
 from corpuscope import InputError
 from corpuscope.core.files.spreadsheet_text import guard, unguard
 from corpuscope.core.tables import delimited, json_rows, table
+from corpuscope.core.write.csv_table import csv_text
 
 HEADER = ["id", "document", "text", "label"]
 texts = st.text("abé€ ,;|\t\n\"'=<&#", min_size=1, max_size=12).map(str.strip).filter(bool)
@@ -80,6 +82,22 @@ def test_structured_formats_read_back(rows, format):
 def test_the_formula_guard_is_reversible(text):
     assert unguard(guard(text)) == text
     assert not guard(text).startswith(("=", "@a", "+a", "-a"))
+
+
+@given(st.lists(st.text('a ,;"=\r\n'), min_size=1), st.integers(1, 2))
+def test_python_s_reader_gets_back_each_text_of_a_written_table(cells, width):
+    written = csv_text(pd.DataFrame(dict.fromkeys(["=a", "b,"][:width], cells)))
+    read = [list(map(unguard, row)) for row in csv.reader(io.StringIO(written, newline=""))]
+    assert read == [["=a", "b,"][:width], *([cell] * width for cell in cells)]
+
+
+def test_numbers_and_gaps_are_written_as_pandas_writes_them(monkeypatch):
+    monkeypatch.setattr("corpuscope.core.write.csv_table.BLOCK_ROWS", 2)
+    columns = {"float": [1 / 3, None, -2e-12], "text": ["x", None, ""], "mixed": [0.5, None, True], "plain": [1, -2, 0]}
+    frame = pd.DataFrame(columns | {"whole": pd.array([1, None, 3]), "truth": pd.array([True, None, False])})
+    for header in (True, False):
+        expected = frame.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n")
+        assert csv_text(frame, header=header) == expected
 
 
 def test_no_formula_starts_where_a_spreadsheet_splits_at_semicolons():

@@ -5,7 +5,6 @@ import re
 MAX_CELL_CHARACTERS = 32_000  # Excel holds 32,767
 
 _FORMULA = re.compile(r"'*(?:=|[-+@].|[\t\r])", re.DOTALL)
-MAY_NEED_A_GUARD = r"""^['=+@\t\r-]|[;\t\r\n]['"=+@-]"""
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 # Where a spreadsheet splits at semicolons or tabs, it ignores the quotes of a CSV file and starts a cell there.
 _INNER_FORMULA = r"""([;\t\r\n])%s(?=['"]*(?:=|[-+@]\S)|%s['"]*[-+@])"""

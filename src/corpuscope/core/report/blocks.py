@@ -76,8 +76,7 @@ class Page:
     def table(self, name: str, caption: str, columns: Sequence[str] = (), most: int = MAX_ROWS) -> list[Block]:
         if name not in self.table_files:
             return []
-        frame = self.frame(name)
-        frame = frame[[column for column in columns if column in frame]] if columns else frame
+        frame = store.read_table(self.table_files[name], list(columns) or None)[0].to_pandas()
         link = self.link(self.sheet_names.get(f"{name}_csv", f"{name}.csv"))
         return table(frame, caption, name=name, link=link, most=most)
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FACTS, _VERSIONS = b"corpuscope", b"corpuscope versions"
-_ROWS_PER_GROUP = 8192
+_ROWS_PER_GROUP, _ROWS_PER_BATCH = 8192, 1024
 _UNPACKED = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 SHARED_FROM_BYTES = 50_000_000
 
@@ -42,12 +42,15 @@ def read_table(
     """`used` is false for a mere look inside, which does not make the file a source of this job's results."""
     try:
         with path.open("rb") as stream:
-            file = pq.ParquetFile(stream, page_checksum_verification=True)
+            file = pq.ParquetFile(stream, page_checksum_verification=True, pre_buffer=False)
             metadata = file.schema_arrow.metadata
             if used:
                 versions.inherit(json.loads(metadata.get(_VERSIONS, "{}")))
-            columns = [name for name in file.schema_arrow.names if name not in without] if without else columns
-            return file.read(columns, use_threads=False), json.loads(metadata[_FACTS])
+            names = [name for name in file.schema_arrow.names if name not in without] if columns is None else columns
+            # Read in one piece, long texts would take three times their size.
+            batches = list(file.iter_batches(_ROWS_PER_BATCH, columns=names, use_threads=False)) if names else []
+            table = pa.Table.from_batches(batches) if batches else file.read(names, use_threads=False)
+            return table, json.loads(metadata[_FACTS])
     except (PermissionError, MemoryError):
         raise
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError):  # or another job has just removed it
@@ -76,6 +79,8 @@ def write_frame(path: Path, frame: "pd.DataFrame", facts: dict[str, Any] | None 
 
 def read_frame(path: Path, *, without: Collection[str] = ()) -> tuple["pd.DataFrame", dict[str, Any]]:
     table, facts = read_table(path, without=without)
+    for number, field in enumerate(table.schema):  # or pandas would join a column's chunks for each choice of rows
+        table = table.set_column(number, field, table.column(number).combine_chunks())
     return table.to_pandas(), facts
 
 

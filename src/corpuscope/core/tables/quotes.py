@@ -19,13 +19,17 @@ def parse(table: Table, text: str, separator: str) -> Iterator[tuple[str, list[s
     """Rows of (place, cells). A row whose quotes had to be mended gets a note in `table`."""
     # Strict parsing finds unclosed quotes. It also objects to spaces after a closing quote, which are
     # harmless, so it only checks a copy without them.
-    lines, checked = text.split("\n"), re.sub(rf'" +(?=[{separator}\n]|$)', '"', text).split("\n")
+    tight, spaced = re.subn(rf'" +(?=[{separator}\n]|$)', '"', text)
+    lines = text.split("\n")
+    checked = tight.split("\n") if spaced else lines
     done, width, mended = 0, 0, []
     while done < len(lines):
         start = done
-        rows = reader(_from(lines, start), separator)
+        rows = reader(_from(checked, start), separator, strict=True)
+        as_written = reader(_from(lines, start), separator)
         try:
-            for _, cells in zip(reader(_from(checked, start), separator, strict=True), rows, strict=False):
+            for row in rows:
+                cells = next(as_written) if spaced else row
                 yield f"line {done + 1}", [cell.strip() for cell in cells]
                 done, width = start + rows.line_num, max(width, len(cells))
             break
@@ -33,13 +37,13 @@ def parse(table: Table, text: str, separator: str) -> Iterator[tuple[str, list[s
             place = f"line {done + 1}"
             if "field larger" in str(error):
                 raise field_too_long(table.name, place) from None
-            if not (cells := _with_bare_quotes(checked[done], separator, width)):
+            if not (bare := _with_bare_quotes(checked[done], separator, width)):
                 raise InputError(
                     f"{table.name}, {place}: a quote is not closed, or the file is cut short. "
                     'Write a quote inside a quoted field as "", or export the file again.'
                 ) from None
             mended.append(place)
-            yield place, cells
+            yield place, bare
             done += 1
     if mended:
         table.notes.append(

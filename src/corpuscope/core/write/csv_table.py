@@ -1,14 +1,13 @@
 """The CSV files of a run, out and back in."""
 
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from corpuscope.core.files.spreadsheet_text import MAY_NEED_A_GUARD, guard, unguard
+from corpuscope.core.files.spreadsheet_text import guard, unguard
 
-MANY_ROWS = 2_000
+BLOCK_ROWS = 2_000  # that are held as Python's strings at a time
 
 # Columns that are text even when they look like numbers (`007`) or like missing values (`NA`).
 TEXT_COLUMNS = {
@@ -48,25 +47,26 @@ ALL_TEXT = ("corrected", "database", "coding")  # these tables have the user's o
 
 
 def csv_text(frame: pd.DataFrame, *, header: bool = True) -> str:
-    if len(frame) > MANY_ROWS and frame.shape[1] > 1 and (frame.dtypes == "str").all():
-        cells = [_quoted(column) for _, column in frame.items()]
-        lines = pc.binary_join_element_wise(*cells, pa.scalar(",", cells[0].type)).to_pylist()
-        return csv_text(frame[:0], header=header) + "\n".join([*lines, ""])
-    guarded = frame.rename(columns=guard)
-    for column in guarded.select_dtypes(["object", "str"]):
-        guarded[column] = guarded[column].map(lambda value: guard(value) if isinstance(value, str) else value)
-    return guarded.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n")
+    """Python's writer is slow on long texts, and before 3.13 it lets a carriage return split a row."""
+    blocks = (frame.iloc[start : start + BLOCK_ROWS] for start in range(0, len(frame), BLOCK_ROWS))
+    rows = (row for block in blocks for row in zip(*(_cells(column) for _, column in block.items()), strict=True))
+    return "".join([(",".join(row) or '""') + "\n" for row in chain([map(_cell, frame)] * header, rows)])
 
 
-def _quoted(column: pd.Series) -> pa.Array:
-    """As `guard` and Python's csv module would write it, but Arrow finds the few cells that need care."""
-    cells = pa.array(column.fillna(""), pa.large_string())
-    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-    risky = pc.match_substring_regex(cells, MAY_NEED_A_GUARD)
-    cells = pc.replace_with_mask(cells, risky, pa.array(map(guard, cells.filter(risky).to_pylist()), cells.type))
-    quote, nothing = (pa.scalar(text, cells.type) for text in ('"', ""))
-    in_quotes = pc.binary_join_element_wise(quote, pc.replace_substring(cells, '"', '""'), quote, nothing)
-    return pc.if_else(pc.match_substring_regex(cells, '[",\r\n]'), in_quotes, cells)
+def _cells(column: pd.Series) -> list[str]:
+    written = "{:.10g}".format if column.dtype.kind == "f" else _cell
+    values = zip(column.tolist(), column.isna().tolist(), strict=True)
+    return ["" if is_missing else written(value) for value, is_missing in values]
+
+
+def _cell(value: object) -> str:
+    return value and _quoted(guard(value)) if isinstance(value, str) else _quoted(str(value))
+
+
+def _quoted(text: str) -> str:
+    if "," in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def read_csv(path: Path) -> pd.DataFrame:

@@ -54,9 +54,10 @@ def entry_workbook(
             for row, value in enumerate(values if name in whole else ()):
                 size, height = _fit(len(value), width, value.count("\n"))
                 styles[row], heights[row] = formats[size], max(heights[row], height)
-            sheet.set_column(column, column, width)
+            # An empty cell need not be written where it can take its column's format. The yellow ends with the rows.
+            sheet.set_column(column, column, width, None if name in choices else formats[FONT_SIZES[0]])
             sheet.write_string(0, column, name, heading)
-            _write_column(sheet, column, values, styles)
+            _write_column(sheet, column, values, styles, with_empty=name in choices)
         last = min(max(len(frame), 1), MAX_SHEET_ROWS)
         for row, height in enumerate(heights, start=1):
             sheet.set_row(row, height)
@@ -91,7 +92,9 @@ def _within_a_cell(text: str) -> str:
     return f"{text[:MAX_CELL_CHARACTERS]} [cut here; the whole text has {len(text):,} characters]"
 
 
-def _write_column(sheet: Worksheet, column: int, values: list[object], styles: list[Format]) -> None:
+def _write_column(
+    sheet: Worksheet, column: int, values: list[object], styles: list[Format], *, with_empty: bool
+) -> None:
     """Each type is written as itself: the generic `write` would turn `=1+1` into a formula."""
     for row, (value, style) in enumerate(zip(values, styles, strict=True), start=1):
         if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
@@ -102,5 +105,5 @@ def _write_column(sheet: Worksheet, column: int, values: list[object], styles: l
             sheet.write_boolean(row, column, value, style)
         elif isinstance(value, int | float) and value == value:
             sheet.write_number(row, column, value, style)
-        else:
+        elif with_empty:
             sheet.write_blank(row, column, None, style)

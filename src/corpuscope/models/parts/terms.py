@@ -26,6 +26,7 @@ class Terms:
     def __init__(self, texts: Sequence[str], token: re.Pattern[str] = WORDS) -> None:
         numbers: dict[str, int] = defaultdict(count().__next__)
         stream, ends = array("i"), [0]
+
         @cache  # the pattern is slow, and most of what stands between two spaces has come before
         def cut(piece: str) -> bytes:
             return array("i", map(numbers.__getitem__, token.findall(piece.casefold()))).tobytes()

@@ -1,5 +1,6 @@
 """Group the records that describe one publication, without comparing every pair."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, product
 
@@ -59,7 +60,7 @@ def _twins(a: Fingerprint, b: Fingerprint) -> bool:
 
 def _candidate_pairs(prints: list[Fingerprint]) -> Iterator[tuple[int, int]]:
     """Pairs that share a key, surest keys first and in an order that follows from the content."""
-    order = sorted(range(len(prints)), key=lambda position: _order(prints[position]))
+    order = _in_order(prints)
     for key_of in KEYS.values():
         # Strings, since a tuple and a list for each key of each record would keep the garbage collector busy.
         keys = ["|".join(parts) if all(parts) else "" for parts in map(key_of, prints)]
@@ -75,5 +76,8 @@ def _author(mark: Fingerprint) -> str:
     return mark.surnames[0] if mark.surnames else ""
 
 
-def _order(mark: Fingerprint) -> tuple[object, ...]:
-    return mark.title, mark.year or 0, mark.volume, mark.page, mark.surnames, repr(mark)
+def _in_order(prints: list[Fingerprint]) -> list[int]:
+    """Writing a whole print out is slow, and needed only to break a tie."""
+    keys = [(mark.title, mark.year or 0, mark.volume, mark.page, mark.surnames) for mark in prints]
+    uses = Counter(keys)
+    return sorted(range(len(prints)), key=lambda at: (*keys[at], repr(prints[at]) if uses[keys[at]] > 1 else ""))

@@ -28,14 +28,16 @@ def kind_of(record: Record) -> str:
     types = " ".join(
         value for name, value in record.fields if "etract" in value and column_key(name) in _TYPES
     ).casefold()
-    if _NOTICE.search(record.title) or re.search("retraction (of publication|notice)|^retraction$", types):
+    folded = record.title.casefold()
+    title = record.title if "retract" in folded or "withdrawn" in folded else ""  # the patterns are slow
+    if _NOTICE.search(title) or re.search("retraction (of publication|notice)|^retraction$", types):
         return NOTICE
     is_flagged = any(
         name == "RIN" or (value.casefold() in ("yes", "true", "1", RETRACTED) and column_key(name) in _FLAGS)
         for name, value in record.fields
     )
     is_typed = re.search("retracted (publication|article)|^retracted$", types)
-    return RETRACTED if is_flagged or is_typed or _MARKED.search(record.title) else ""
+    return RETRACTED if is_flagged or is_typed or _MARKED.search(title) else ""
 
 
 def _bare(title: str) -> str:

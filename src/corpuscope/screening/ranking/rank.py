@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from corpuscope.core.storage import store
 from corpuscope.screening.findings import PlacedCutoffs
@@ -40,9 +41,11 @@ class Screen:
 
     @classmethod
     def load(cls, records: Path, vectors: list[Path]) -> "Screen":
-        return cls.of(
+        screen = cls.of(
             store.read_table(records, USED)[0].to_pandas(), store.read_vectors(vectors[0])[0] if vectors else None
         )
+        pa.default_memory_pool().release_unused()  # Arrow would keep as much again, which the ranker needs
+        return screen
 
     @property
     def texts(self) -> Texts:

@@ -102,10 +102,12 @@ class SheetIntake:
         return event._replace(id=seen.id, title=seen.title, key=seen.key)
 
     def _entries(self, sheet: SavedSheet, row: SheetRow) -> Iterator[Event]:
-        seen = seen_as(row.cells)._replace(stage=sheet.stage, field=DECISION, rank=row.rank, version=row.list_version)
         for entry in row.entries:
             mark = entry.mark
-            event = self._placed(seen)._replace(
+            event = self._placed(seen_as(row.cells))._replace(
+                stage=sheet.stage,
+                rank=row.rank,
+                version=row.list_version,
                 action=SETTLE if mark.screener == CONSENSUS else SET,
                 person=mark.screener,
                 field=entry.field,

@@ -40,8 +40,7 @@ def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -
         keys[DISTINCT][kept_as[id]] |= set(distinct.split())
 
     kept = set(kept_as.values())
-    order = rows.role[[id in kept for id in rows.id.tolist()]].sort_values(ascending=False, kind="stable").index
-    rows = rows if order.equals(rows.index) else rows.loc[order]
+    rows = rows if all(is_kept := [id in kept for id in rows.id.tolist()]) else rows[is_kept]
     final = [
         outcomes.get(id) or _past(votes, included) for id, votes, included in _cells(rows, "id", "votes", "included")
     ]
@@ -51,9 +50,8 @@ def next_history(records: pd.DataFrame, review: Review, added: dict[str, str]) -
         retracted=(rows.retracted == RETRACTED).map({True: "yes", False: ""})
     )
     table = beside(table, own[[name for name in own if name in review.coding or (own[name] != "").any()]])
-    return table.assign(
-        **{name: [" ".join(sorted(by_id[id])) for id in rows.id.tolist()] for name, by_id in keys.items()}
-    )
+    listed = {name: [" ".join(sorted(by_id[id])) for id in rows.id.tolist()] for name, by_id in keys.items()}
+    return table.assign(**listed).loc[rows.role.sort_values(ascending=False, kind="stable").index]
 
 
 def _cells(rows: pd.DataFrame, *names: str) -> Iterator[tuple[Any, ...]]:
