@@ -29,11 +29,11 @@ class Network:
         self.output = Layer(start.output_kernel, start.output_bias, batch_size)
         self.logits = aligned_zeros(len(self.output.inputs), self.output.width)
         self.transposed = aligned_zeros(self.output.width, self.hidden.width + LANES)
-        self.program = self._program()
-        self.code = self.program.compile(cpu)
+        self.program = self._program(cpu)
+        self.code = self.program.compile()
 
-    def _program(self) -> Program:
-        program = Program()
+    def _program(self, cpu: tuple[str, str] | None) -> Program:
+        program = Program(cpu)
         with program.define("forward", INT) as f:
             (count,) = f.arguments
             kernels.gather(f, self.vectors, self.rows, self.hidden, count)

@@ -56,7 +56,8 @@ class Value:
 class Function:
     """A function without a result. The arrays it names must outlive the compiled code."""
 
-    def __init__(self, module: ir.Module, name: str, *parameters: ir.Type) -> None:
+    def __init__(self, module: ir.Module, name: str, *parameters: ir.Type, has_wide_registers: bool) -> None:
+        self.has_wide_registers = has_wide_registers  # 32 of them, that each hold a VECTOR
         self.raw = ir.Function(module, ir.FunctionType(ir.VoidType(), parameters), name)
         self.builder = ir.IRBuilder(self.raw.append_basic_block())
         self.arguments = [self._value(argument) for argument in self.raw.args]
@@ -123,23 +124,23 @@ class Function:
 class Program:
     """Functions built with `define`, then compiled for this CPU by `compile`."""
 
-    def __init__(self) -> None:
+    def __init__(self, cpu: tuple[str, str] | None = None) -> None:
+        """`cpu` is LLVM's name and feature list for a CPU other than this one."""
+        self._name, self._features = cpu or (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
         self._module = ir.Module()
         self._functions: list[ir.Function] = []
 
     @contextmanager
     def define(self, name: str, *parameters: ir.Type) -> Iterator[Function]:
-        function = Function(self._module, name, *parameters)
+        function = Function(self._module, name, *parameters, has_wide_registers="+avx512f" in self._features)
         yield function
         function.builder.ret_void()
         self._functions.append(function.raw)
 
-    def compile(self, cpu: tuple[str, str] | None = None) -> dict[str, Callable[..., Any]]:
-        """`cpu` is LLVM's name and feature list for a CPU other than this one."""
+    def compile(self) -> dict[str, Callable[..., Any]]:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        name, features = cpu or (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
-        machine = llvm.Target.from_default_triple().create_target_machine(name, features, opt=2, jit=True)
+        machine = llvm.Target.from_default_triple().create_target_machine(self._name, self._features, opt=2, jit=True)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(self._module)), machine)
         self._engine.finalize_object()
         return {

@@ -1,6 +1,8 @@
 """The loops of one training step. Each function here emits code; none computes when called."""
 
 from collections.abc import Callable
+from itertools import product
+from math import gcd
 
 import numpy as np
 
@@ -24,32 +26,42 @@ def gather(f: Function, vectors: np.ndarray, rows: np.ndarray, layer: Layer, cou
             f.store(layer.inputs, target + last, f.load(vectors, source + last))
 
 
+def _panels(f: Function, layer: Layer, most: int) -> int:
+    """How many vectors wide a tile is. More sums at a time hide each one's delay, if the registers hold them all."""
+    return gcd(layer.width // LANES, most if f.has_wide_registers else 1)
+
+
 def _tile(
-    f: Function, terms: Value | int, left: Callable[[int, Value], Value], right: Callable[[Value], Value]
-) -> list[Value]:
-    """TILE_ROWS by LANES cells of a matrix product, held in registers: the sum over k of left(i, k) * right(k)."""
-    sums = [f.constant(0.0)] * TILE_ROWS
+    f: Function,
+    terms: Value | int,
+    left: Callable[[int, Value], Value],
+    right: Callable[[int, Value], Value],
+    wide: int,
+) -> dict[tuple[int, int], Value]:
+    """TILE_ROWS by `wide` vectors of a matrix product: at (i, j), the sum over k of left(i, k) * right(j, k)."""
+    columns = range(0, wide * LANES, LANES)
+    cells = list(product(range(TILE_ROWS), columns))
+    sums = [f.constant(0.0)] * len(cells)
     with f.loop(terms, carried=sums) as k:
-        vector = right(k)
-        sums[:] = [f.math("fma", f.broadcast(left(i, k)), vector, total) for i, total in enumerate(sums)]
-    return sums
+        lefts = [f.broadcast(left(i, k)) for i in range(TILE_ROWS)]
+        rights = {j: right(j, k) for j in columns}
+        sums[:] = [f.math("fma", lefts[i], rights[j], total) for (i, j), total in zip(cells, sums, strict=True)]
+    return dict(zip(cells, sums, strict=True))
 
 
 def forward(f: Function, layer: Layer, outputs: np.ndarray, count: Value, *, relu: bool) -> None:
-    stride = layer.inputs.shape[1]
-    with f.loop(layer.width, LANES) as column, f.loop(count, TILE_ROWS) as row:
+    stride, wide = layer.inputs.shape[1], _panels(f, layer, most=4)
+    with f.loop(layer.width, wide * LANES) as column, f.loop(count, TILE_ROWS) as row:
         sums = _tile(
             f,
             layer.fan_in + 1,
             lambda i, k: f.load(layer.inputs, (row + i) * stride + k),
-            lambda k: f.load(layer.weights, column * layer.depth + k * LANES, VECTOR),
+            lambda j, k: f.load(layer.weights, (column + j) * layer.depth + k * LANES, VECTOR),
+            wide,
         )
-        for i, total in enumerate(sums):
-            f.store(
-                outputs,
-                (row + i) * outputs.shape[1] + column,
-                (total > 0.0).choose(total, 0.0) if relu else total,
-            )
+        for (i, j), total in sums.items():
+            value = (total > 0.0).choose(total, 0.0) if relu else total
+            f.store(outputs, (row + i) * outputs.shape[1] + column + j, value)
 
 
 def loss_gradient(
@@ -97,25 +109,27 @@ def backward(f: Function, upper: Layer, lower: Layer, transposed: np.ndarray, co
             f,
             upper.fan_out,
             lambda i, k: f.load(upper.gradient, (row + i) * upper.gradient.shape[1] + k),
-            lambda k: f.load(transposed, k * transposed.shape[1] + column, VECTOR),
+            lambda _, k: f.load(transposed, k * transposed.shape[1] + column, VECTOR),
+            wide=1,
         )
-        for i, total in enumerate(sums):
+        for (i, _), total in sums.items():
             active = f.load(upper.inputs, (row + i) * upper.inputs.shape[1] + column, VECTOR) > 0.0
             f.store(lower.gradient, (row + i) * lower.gradient.shape[1] + column, active.choose(total, 0.0))
 
 
 def update(f: Function, layer: Layer, count: Value, rate: Value) -> None:
     """Adam, applied to each tile of the weight gradient while it is still in registers."""
-    rates = f.broadcast(rate)
-    with f.loop(layer.width, LANES) as column, f.loop(layer.depth, TILE_ROWS) as unit:
+    rates, wide = f.broadcast(rate), _panels(f, layer, most=2)  # more would only take longer to compile
+    with f.loop(layer.width, wide * LANES) as column, f.loop(layer.depth, TILE_ROWS) as unit:
         gradients = _tile(
             f,
             count,
             lambda i, row: f.load(layer.inputs, row * layer.inputs.shape[1] + unit + i),
-            lambda row: f.load(layer.gradient, row * layer.gradient.shape[1] + column, VECTOR),
+            lambda j, row: f.load(layer.gradient, row * layer.gradient.shape[1] + column + j, VECTOR),
+            wide,
         )
-        for i, gradient in enumerate(gradients):
-            at = column * layer.depth + (unit + i) * LANES
+        for (i, j), gradient in gradients.items():
+            at = (column + j) * layer.depth + (unit + i) * LANES
             mean = _moving_average(f, layer.mean, at, gradient, BETA_1)
             square = _moving_average(f, layer.square, at, gradient * gradient, BETA_2)
             change = mean * rates / (f.math("sqrt", square) + EPSILON)
