@@ -25,7 +25,7 @@ from corpuscope.core.locations import PACKAGE, WORKFLOW
 from corpuscope.core.output import folder
 from corpuscope.core.output.earlier import adopt_unsealed
 from corpuscope.core.output.folder import WHOLE_RUN
-from corpuscope.core.output.outputs import SHEETS as SHEET_FILES
+from corpuscope.core.output.outputs import DATABASE, SHEETS as SHEET_FILES
 from corpuscope.core.storage.files import json_text
 from corpuscope.core.storage.privacy import close_cache
 from corpuscope.journal.folder import sizes

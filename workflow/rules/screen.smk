@@ -128,10 +128,9 @@ rule suggest:
 
 
 rule export:
-    """Write the sheets of every stage, the database and next year's history."""
+    """Write the sheets of every stage."""
     input:
         recipe=recipe("export"),
-        findings=FINDINGS / "rank.json",
         suggestions=suggestions,
         records=WORK / "{name}/records.parquet",
         ranking=WORK / "{name}/ranking.parquet",
@@ -139,11 +138,10 @@ rule export:
         possible=TABLES / "possible_duplicates.parquet",
         pairs=WORK / "{name}/pairs.parquet",
     output:
-        sheets=[SHEETS / file for file in SHEET_FILES.values()],
+        sheets=[SHEETS / file for file in SHEET_FILES.values() if file not in DATABASE.values()],
         team=directory(SHEETS / "team"),  # the sheets that were passed back may name further screeners
         decisions=TABLES / "ledger.parquet",
         conflicts=TABLES / "conflicts.parquet",
-        history=TABLES / "next_history.parquet",
         overview=TABLES / "ranked.parquet",
     log:
         LOGS / "{name}/export.log",
@@ -161,5 +159,31 @@ rule export:
         "{params.launch} export.py --log {log:q} --records {input.records:q} --ranking {input.ranking:q}"
         " --ledger {input.ledger:q} --possible {input.possible:q} --pairs {input.pairs:q} --sheets {output.sheets:q}"
         " --team {output.team:q} --decisions {output.decisions:q} --conflicts {output.conflicts:q}"
-        " --history {output.history:q} --overview {output.overview:q}"
-        " --recipe {input.recipe:q} --findings {input.findings:q} --suggestions {input.suggestions:q}"
+        " --overview {output.overview:q} --recipe {input.recipe:q} --suggestions {input.suggestions:q}"
+
+
+rule database:
+    """Write what outlasts the review: the database and next year's history."""
+    input:
+        recipe=recipe("database"),
+        findings=FINDINGS / "rank.json",
+        records=WORK / "{name}/records.parquet",
+        ledger=WORK / "{name}/ledger.json",
+    output:
+        files=[SHEETS / file for file in DATABASE.values()],
+        history=TABLES / "next_history.parquet",
+    log:
+        LOGS / "{name}/database.log",
+    group:
+        "ranking"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(500, 8),
+        runtime=grows(5, 0.05),
+    params:
+        launch=LAUNCH,
+    shell:
+        "{params.launch} database.py --log {log:q} --records {input.records:q} --ledger {input.ledger:q}"
+        " --findings {input.findings:q} --files {output.files:q} --history {output.history:q}"

@@ -4,14 +4,12 @@ from corpuscope.core.output.outputs import SHEETS
 from corpuscope.core.storage import store
 from corpuscope.core.storage.files import write_bytes
 from corpuscope.core.storage.records import load, read_record
-from corpuscope.screening.findings import CollectionFacts, Ranked
+from corpuscope.screening.findings import CollectionFacts
 from corpuscope.screening.jobs import ReviewJob
 from corpuscope.screening.ledger.ledger import SCREENING
 from corpuscope.screening.ledger.team import conflicts_table, ledger_table
 from corpuscope.screening.sheets.export import full_list, merges_workbook, ranked_files, ranked_overview, team_files
 from corpuscope.screening.sheets.later import later_sheets
-from corpuscope.screening.sheets.next_history import next_history
-from corpuscope.screening.stages.database import database_files, when_added
 from corpuscope.screening.stages.protocol import read_protocol
 from corpuscope.screening.stages.review import Review
 from corpuscope.screening.stages.rules import Rules
@@ -21,7 +19,6 @@ def main(
     recipe: ReviewJob,
     records: Path,
     suggestions: list[Path],
-    findings: Path,
     ranking: Path,
     ledger: Path,
     possible: Path,
@@ -30,7 +27,6 @@ def main(
     team: Path,
     decisions: Path,
     conflicts: Path,
-    history: Path,
     overview: Path,
 ) -> None:
     (table, facts), review = store.read_frame(records, without=["text"]), read_record(ledger, Review)
@@ -38,13 +34,8 @@ def main(
     ranked = full_list(store.read_frame(ranking)[0], table, store.read_frame(possible)[0])
     notice = load(CollectionFacts, facts).notice
     rules = Rules.of(read_protocol(recipe.protocol), recipe.codes, table)
-    added = when_added(
-        table, review, {search.file: search.date for search in read_record(findings, Ranked).whole.searches}
-    )
     suggested = store.read_frame(suggestions[0])[0] if suggestions else table[:0]
-    contents = ranked_files(ranked, decided, notice, rules.reasons(SCREENING)) | database_files(
-        table, review, added, notice
-    )
+    contents = ranked_files(ranked, decided, notice, rules.reasons(SCREENING))
     contents |= team_files(ranked, decided, notice, rules.reasons(SCREENING)) | later_sheets(
         table, review, rules, suggested, notice
     )
@@ -56,5 +47,4 @@ def main(
         write_bytes(team / name, content)
     store.write_result(decisions, ledger_table(decided, ranked))
     store.write_result(conflicts, conflicts_table(decided, ranked))
-    store.write_result(history, next_history(table, review, added))
     store.write_result(overview, ranked_overview(ranked, decided))

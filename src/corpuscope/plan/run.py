@@ -25,7 +25,8 @@ SCREENING_TABLES = {
     "read_records": ("duplicates", "possible_duplicates", "skipped"),
     "rank": ("counts", "second_look", "prisma", "journal", "unplaced", "searches"),
     "suggest": ("code_quality", "code_suspects"),
-    "export": ("ledger", "conflicts", "next_history"),
+    "export": ("ledger", "conflicts"),
+    "database": ("next_history",),
     "evaluate": ("updates", "evaluation", "gain", "thresholds"),
     "history": ("history",),
 }

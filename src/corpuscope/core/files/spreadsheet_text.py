@@ -5,6 +5,7 @@ import re
 MAX_CELL_CHARACTERS = 32_000  # Excel holds 32,767
 
 _FORMULA = re.compile(r"'*(?:=|[-+@].|[\t\r])", re.DOTALL)
+_ESCAPE = re.compile(r"_x00[01][0-9A-Fa-f]_")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 # Where a spreadsheet splits at semicolons or tabs, it ignores the quotes of a CSV file and starts a cell there.
 _INNER_FORMULA = r"""([;\t\r\n])%s(?=['"]*(?:=|[-+@]\S)|%s['"]*[-+@])"""
@@ -29,5 +30,5 @@ def unguard(text: str) -> str:
 
 def comparable(text: str) -> str:
     """What is left of a text after a round trip: cells are cut, and line ends and control characters change."""
-    text = "".join(re.sub(r"_x00[01][0-9A-Fa-f]_", "", unguard(text)[:MAX_CELL_CHARACTERS]).split())
+    text = "".join(_ESCAPE.sub("", unguard(text)[:MAX_CELL_CHARACTERS]).split())
     return (text if text.isprintable() else re.sub(r"[\x00-\x1f]", "", text))[:10_000]

@@ -233,6 +233,7 @@ STAGES: dict[str, Callable[..., Needs]] = {
     "rank": _rank,
     "suggest": lambda run, name: Needs(CodingJob(**_review(run, name), seed=run.config.seed)),
     "export": lambda run, name: Needs(ReviewJob(**_review(run, name))),
+    "database": lambda run, name: Needs(Job()),
     "replay": lambda run, name: Needs(ReplayJob(positive_weight=run.config.screening.positive_weight)),
     "evaluate": _evaluate,
     "history": _ranker,

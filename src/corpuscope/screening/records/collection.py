@@ -177,14 +177,14 @@ def records_table(entries: list[Entry], apart: Sequence[tuple[Entry, Entry]] = (
         "forced",
         "key",
     )
+    as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
     cell_of: dict[str, Callable[[Entry], object]] = {
         name: attrgetter(f"record.{name}") for name in Record.__annotations__
     }
     cell_of |= {name: attrgetter(name) for name in of_entry} | {
-        "fields": lambda entry: json.dumps(entry.record.fields, ensure_ascii=False),
-        "text": lambda entry: f"{entry.record.title} {entry.record.abstract}",
+        "fields": lambda entry: as_json(entry.record.fields),
         "duplicate_of": lambda entry: entry.duplicate_of.id if entry.duplicate_of else "",
-        "votes": lambda entry: json.dumps(entry.votes, ensure_ascii=False),
+        "votes": lambda entry: as_json(entry.votes),
         COPIES: lambda entry: " ".join(listed_keys(entry, COPIES)),
         DISTINCT: lambda entry: " ".join(listed_keys(entry, DISTINCT) + distinct[entry.id]),
     }
@@ -193,7 +193,8 @@ def records_table(entries: list[Entry], apart: Sequence[tuple[Entry, Entry]] = (
         name: pd.Series(list(map(cell, entries)), dtype="boolean" if name == "included" else None)
         for name, cell in cell_of.items()
     }
-    return pd.DataFrame(columns, copy=False)
+    text = columns["title"].astype("str") + " " + columns["abstract"].astype("str")
+    return pd.DataFrame(columns | {"text": text}, copy=False)
 
 
 def skipped_table(collection: Collection) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import re
 
 import pandas as pd
 
-from corpuscope.core.output.outputs import SHEETS
+from corpuscope.core.output.outputs import DATABASE
 from corpuscope.core.write.csv_table import csv_text
 from corpuscope.core.write.workbook import entry_workbook
 from corpuscope.screening.duplicates.retractions import RETRACTED
@@ -16,7 +16,6 @@ from corpuscope.screening.stages.own_columns import beside, filed, past_inclusio
 from corpuscope.screening.stages.review import Review
 from corpuscope.screening.stages.rules import cells_of, codes_in
 
-FILES = [SHEETS[key] for key in ("database_csv", "database", "database_ris")]
 CITED = ["id", "title", *columns.CITATION]
 ABOUT = "Every inclusion, past and new. Each run writes it anew, so change decisions and codes in their own sheets."
 
@@ -53,7 +52,7 @@ def database_files(records: pd.DataFrame, review: Review, added: dict[str, str],
         widths={"title": 60, "abstract": 60},
         row_height=30,
     )
-    return dict(zip(FILES, (csv_text(table).encode(), book, "".join(entries).encode()), strict=True))
+    return dict(zip(DATABASE.values(), (csv_text(table).encode(), book, "".join(entries).encode()), strict=True))
 
 
 def retracted_inclusions(records: pd.DataFrame, review: Review) -> list[str]:
