@@ -52,8 +52,8 @@ def withheld() -> pd.Series:
             is_new = table.group.isin(documents[::5])
             learned = novelty.learn(table.text[~is_new].tolist(), table.group[~is_new].to_numpy())
             for other, new in (tables | {name: table[is_new]}).items():
-                counts = novelty.by_document(learned, new.text.tolist(), pd.factorize(new.group)[0])
-                times[name, other] = times.get((name, other), 0) + novelty.are_unlike(learned, counts)
+                seen = novelty.by_document(learned, new.text.tolist(), pd.factorize(new.group)[0])
+                times[name, other] = times.get((name, other), 0) + bool(novelty.how_unlike(learned, [seen]))
     return pd.Series(times).unstack()
 
 

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from scipy.special import softmax
 from scipy.stats import binomtest
 
 from corpuscope.audit.prediction import sample
 from corpuscope.audit.prediction.shares import corrected_shares, rows_to_halve, slopes
 from corpuscope.cli import main
-from corpuscope.models import novelty
+from corpuscope.models import novelty, word_use
 
 
 def population(skill, size=4000):
@@ -98,5 +99,26 @@ def test_texts_with_other_words_are_unlike():
         [" ".join(words[(random.zipf(1.5, 200) + shift) % 4000]) for _ in range(40)] for shift in (0, 0, 2000)
     )
     learned = novelty.learn(old, np.arange(40))
-    found = [novelty.are_unlike(learned, novelty.by_document(learned, texts, np.arange(40))) for texts in (same, other)]
-    assert found == [False, True]
+    found = [novelty.how_unlike(learned, [novelty.by_document(learned, new, np.arange(40))]) for new in (same, other)]
+    assert not found[0]
+    assert "never occur" in found[1]
+
+
+def test_known_words_in_other_proportions_are_unlike_however_they_are_cut_or_batched():
+    random, words = np.random.default_rng(0), np.array([a + b for a in "abcdefghij" for b in "klmnopqrst"])
+    usual = 1 / np.arange(1, 101)
+    old, same, other = (
+        [" ".join(random.choice(words, 12, p=odds / odds.sum())) for _ in range(600)]
+        for odds in (usual, usual, usual * np.tile([1, 3], 50))
+    )
+    learned = novelty.learn(old, np.arange(600) // 20)
+    for length in (1, 5, 50):
+        for texts, expected in ((same, ""), (other, "they use its words in clearly other proportions")):
+            seen = [novelty.by_document(learned, part, np.arange(300) // length) for part in (texts[:300], texts[300:])]
+            assert novelty.how_unlike(learned, seen) == expected
+
+
+def test_the_distance_between_profiles_by_hand():
+    known, new = (sparse.csr_matrix([profile] * 5) for profile in ([2.0, 0], [1.0, 1]))
+    assert word_use.distance(word_use.learn(known), new) == pytest.approx((1 + 1) / 4)
+    assert word_use.distance({}, new) == word_use.distance(word_use.learn(known), new[:4]) == 0

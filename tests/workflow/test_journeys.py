@@ -92,6 +92,7 @@ def test_multi_label_data_from_a_notebook_with_its_own_split_vectors_and_model(w
     assert set(tables["overall"].study) == {"size", "split", "split_sentences", "noise_missed", "noise_spurious"}
     scores = tables["comparison"].set_index("model").micro_f1
     assert scores["yours"] == 1 > scores["combined"] > 0.75
+    assert "Confusions of yours" in report
     assert scores["network"] == pytest.approx(facts["trust"]["micro_f1"])
     assert set(tables["predictions"].id) == set(frame.id[frame.part == "test"])
     assert set(tables["sources"].train) == {"all", "low", "high"}

@@ -49,7 +49,8 @@ class Labeller:
             )
             raise InputError(f"{results}: no {FILE} here. {remedy}.")
         self.about, parameters = load_model(file)
-        self.encoder, self.threads, self.unknown_words = encoder, threads, list[np.ndarray]()
+        self.encoder, self.threads, self.seen = encoder, threads, list[novelty.Seen]()
+        self.marked_any = False
         self.main = self.alone = Used(self.about.model, parameters, self.about.score)
         if alone := self.about.alone:
             own = {name.removeprefix(ALONE): values for name, values in parameters.items() if name.startswith(ALONE)}
@@ -109,31 +110,30 @@ class Labeller:
         """The share of unknown words, for the documents that stand out by it."""
         if novelty.KNOWN not in self.main.parameters:
             return np.full(documents[-1] + 1, np.nan)
-        self.unknown_words.append(novelty.by_document(self.main.parameters, texts, documents))
-        shares = novelty.share_unknown(self.unknown_words[-1])
-        return np.where(novelty.stand_out(self.main.parameters, shares), shares.round(3), np.nan)
+        self.seen.append(novelty.by_document(self.main.parameters, texts, documents))
+        shares = novelty.share_unknown(self.seen[-1].counts)
+        stand_out = novelty.stand_out(self.main.parameters, shares)
+        self.marked_any |= bool(stand_out.any())
+        return np.where(stand_out, shares.round(3), np.nan)
 
-    @property
-    def saw_unlike_texts(self) -> bool:
-        return bool(self.unknown_words) and novelty.are_unlike(self.main.parameters, np.concatenate(self.unknown_words))
+    def how_unlike(self) -> str:
+        """Empty if the texts so far resemble the training data."""
+        return novelty.how_unlike(self.main.parameters, self.seen) if self.seen else ""
 
     def account(self) -> Iterator[str]:
         """Which model labelled how much, and what its score says of these texts."""
-        are_unlike = self.saw_unlike_texts
+        unlike = self.how_unlike()
         for used in (self.main, *[self.alone] * (self.alone is not self.main)):
             if used.rows:
                 which = " without a document around them" * (used is not self.main)
                 said = f"Labelled {count(used.rows, 'text')}{which} with the model {used.model}."
                 score = used.score and Estimate(used.score.value, used.score.low, used.score.high).in_words()
-                yield f"{said} Its weighted F1 in the audit was {score}." if score and not are_unlike else said
-        if are_unlike:
-            unknown = novelty.share_unknown(np.concatenate(self.unknown_words).sum(axis=0))
+                yield f"{said} Its weighted F1 in the audit was {score}." if score and not unlike else said
+        if unlike:
+            marked = "The column `unlike` marks those with the most unknown words. " * self.marked_any
             yield (
-                "The audit's score is withheld, as these texts are unlike the training data: "
-                f"{unknown:.1%} of their words never occur in it, where "
-                f"{self.main.parameters[novelty.USUAL][0]:.1%} is usual. "
-                "The column `unlike` marks those that differ most. Check a sample with --sample, or "
-                "label some and audit again."
+                f"The audit's score is withheld, as these texts are unlike the training data: {unlike}. "
+                f"{marked}Check a sample with --sample, or label some and audit again."
             )
         if self.about.estimators:
             yield (

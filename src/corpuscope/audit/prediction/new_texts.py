@@ -86,7 +86,7 @@ def labelled_rows(labeller: Labeller, dataset: Dataset, vectors: Sequence[Path])
 
 def users_rows(labeller: Labeller, dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     """The user's own columns, with what `labelled_rows` found."""
-    return predicted_rows(dataset, rows.drop(columns=COLUMNS[:3] + ["unlike"] * (not labeller.saw_unlike_texts)))
+    return predicted_rows(dataset, rows.drop(columns=COLUMNS[:3] + ["unlike"] * (not labeller.how_unlike())))
 
 
 def row_notes(dataset: Dataset) -> list[str]:

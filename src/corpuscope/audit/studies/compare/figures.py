@@ -8,6 +8,7 @@ from corpuscope.audit.framework.evidence import Evidence
 from corpuscope.audit.studies.compare import CompareFindings
 from corpuscope.audit.studies.recommended import RecommendedFindings
 from corpuscope.core.figures.style import Drawing, short
+from corpuscope.models import MODELS
 
 
 def draw(found: CompareFindings, evidence: Evidence) -> Iterator[Drawing]:
@@ -15,6 +16,9 @@ def draw(found: CompareFindings, evidence: Evidence) -> Iterator[Drawing]:
     shown = [found.comparison[0].model, *([recommended.recommended.model] if recommended else [])]
     for name, model in zip(("confusion", "confusion_best"), dict.fromkeys(shown), strict=False):
         yield confusion_figure(name, model, table[table.model == model], evidence.about.in_order)
+    best = max(found.comparison, key=lambda row: row.weighted_f1).model
+    if best not in shown and best.partition(":")[0] not in MODELS:  # the user's own, which is never recommended
+        yield confusion_figure("confusion_own", best, table[table.model == best], evidence.about.in_order)
 
 
 def confusion_figure(name: str, model: str, table: pd.DataFrame, classes: list[str]) -> Drawing:

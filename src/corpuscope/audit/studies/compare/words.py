@@ -41,7 +41,7 @@ def report(found: CompareFindings, page: AuditPage) -> Part:
     blocks += page.table("no_class", "Answers that are no class.", most=20)
     blocks += page.files(LATEX, "comparison_by_class.csv", "predictions.csv", "confusion.csv")
     return Part(
-        sections=[Section("models", TITLE, blocks + page.figures("confusion", "confusion_best"))],
+        sections=[Section("models", TITLE, blocks + page.figures("confusion", "confusion_best", "confusion_own"))],
         methods=_methods(found, page),
         notes=found.failures,
     )
