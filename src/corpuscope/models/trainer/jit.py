@@ -126,13 +126,13 @@ class Program:
 
     def __init__(self, cpu: tuple[str, str] | None = None) -> None:
         """`cpu` is LLVM's name and feature list for a CPU other than this one."""
-        self._name, self._features = cpu or (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+        self._cpu: tuple[str, str] = cpu or (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
         self._module = ir.Module()
         self._functions: list[ir.Function] = []
 
     @contextmanager
     def define(self, name: str, *parameters: ir.Type) -> Iterator[Function]:
-        function = Function(self._module, name, *parameters, has_wide_registers="+avx512f" in self._features)
+        function = Function(self._module, name, *parameters, has_wide_registers="+avx512f" in self._cpu[1])
         yield function
         function.builder.ret_void()
         self._functions.append(function.raw)
@@ -140,7 +140,7 @@ class Program:
     def compile(self) -> dict[str, Callable[..., Any]]:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        machine = llvm.Target.from_default_triple().create_target_machine(self._name, self._features, opt=2, jit=True)
+        machine = llvm.Target.from_default_triple().create_target_machine(*self._cpu, opt=2, jit=True)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(self._module)), machine)
         self._engine.finalize_object()
         return {
