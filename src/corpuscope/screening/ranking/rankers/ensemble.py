@@ -52,8 +52,12 @@ class Ensemble:
     def fit(self, rows: np.ndarray, included: np.ndarray, worth: np.ndarray | None = None) -> Scorer:
         parts = self.fit_parts(rows, included, worth)
 
+        wholes: dict[bytes, np.ndarray] = {}  # the scores of the titles draw on them too
+
         def score(rows: np.ndarray, *, titles_only: bool = False) -> np.ndarray:
-            whole = parts(rows, False) @ self.settings.weights
+            if (key := rows.tobytes()) not in wholes:
+                wholes[key] = parts(rows, False)
+            whole = wholes[key] @ self.settings.weights
             own = parts(rows, True) @ self.settings.weights if titles_only else whole
             return drawn_together(own, whole, self.neighbours(rows, titles_only), self.settings.pull)
 

@@ -57,7 +57,7 @@ def idf(frequency: np.ndarray, records: int) -> np.ndarray:
 
 def to_unit_length(counts: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
     """In place."""
-    counts.data *= weights.take(counts.indices)
+    counts.data *= weights[counts.indices]
     squares = sparse.csr_matrix((counts.data**2, counts.indices, counts.indptr), counts.shape)
     lengths = np.sqrt(squares @ np.ones_like(weights))
     counts.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(counts.indptr))
