@@ -177,7 +177,7 @@ def test_a_screening_from_first_ranking_to_stopping(installed, tmp_path):
     )
     before = job_times(out)
     assert "May I stop? Yes." in installed(*screen, "--decisions", "mine.xlsx", cwd=tmp_path).stdout
-    assert set(jobs_since(out, before)) == {"c/take_in", "c/rank", "c/export", "c/draw", "report"}
+    assert set(jobs_since(out, before)) == {"c/take_in", "c/rank", "c/export", "c/database", "c/draw", "report"}
     second = corpuscope.load_run(out)["c"]
     assert second["ranked"].id[:790].tolist() == first["ranked"].id[:790].tolist()
     assert second["counts"].records[1:].sum() == 808
