@@ -260,7 +260,7 @@ def test_two_annotators_get_different_rows_and_any_row_can_be_found(out):
 def test_full_text_and_coding_by_keyboard(out):
     (out.parent / "protocol.yaml").write_text(
         "question: Do reminders help?\ncriteria: [Adults]\nreasons: {full_text: [Animals]}\n"
-        "codes: {topic: [Diet, Sleep]}\nhighlight: [patient]\n"
+        "codes: {topic: [Diet, Sleep]}\nhighlight: [quot]\n"  # in every title, so whatever order has arrived
     )
     command = ["screen", "--history", "past.csv", "--candidates", "new.csv", "--protocol", "protocol.yaml"]
     corpuscope(*command, cwd=out.parent)
@@ -268,7 +268,7 @@ def test_full_text_and_coding_by_keyboard(out):
         page.wait_for_selector("#protocol >> text=Adults")
         press(page, "i", "i", "m")
         page.wait_for_selector("text=Full text (3)")
-        assert page.inner_text("mark.include >> nth=0").lower().startswith("patient")
+        assert page.inner_text("mark.include >> nth=0") == "quoted"
         press(page, "f", "1", "t", "y")
         page.keyboard.type("Trial A")
         press(page, "Enter", "i")
