@@ -182,3 +182,8 @@ def test_too_many_rows_are_refused_before_any_is_kept(monkeypatch, content):
     monkeypatch.delattr(table.Table, "add")
     with pytest.raises(InputError, match="more than the limit"):
         read_back(content(4))
+
+
+def test_a_fence_around_a_pasted_table_is_no_record(write):
+    read = corpuscope.read_records(write("a.csv", "```csv\ntitle,abstract\nMice,They ran.\nRats,They slept.\n```\n"))
+    assert read.title.tolist() == ["Mice", "Rats"]

@@ -12,6 +12,7 @@ from corpuscope.core.files.limits import MAX_FIELD_CHARACTERS, MAX_ROWS
 from corpuscope.core.files.source import Skipped
 
 HEADER_SEARCH_ROWS = 40
+FENCE = "```"  # around a table that was copied from a chat
 
 
 class Row(NamedTuple):
@@ -128,6 +129,9 @@ def from_grid(table: Table, grid: Iterable[tuple[str, list[str]]], known: Collec
             )
         if cells == header and width > 1:
             table.skipped.append(Skipped(table.name, place, "repeats the header"))
+            continue
+        if cells == [FENCE] and position and top[position - 1][1][0].startswith(FENCE):
+            table.skipped.append(Skipped(table.name, place, "closes a block of Markdown"))
             continue
         if len(cells) < needed:
             short.append(place)
