@@ -39,5 +39,6 @@ def distance(parameters: Parameters, new: sparse.csr_matrix) -> float:
     mean, new = parameters[MEAN], new[np.random.default_rng(0).permutation(new.shape[0])[:MOST]]
     along = new @ mean
     common = ((new @ new.T).toarray() - along - along[:, None] + mean @ mean)[np.triu_indices(len(along), 1)]
-    chance = 2 * parameters[NOISE][0] + ERRORS * common.std() / len(common) ** 0.5  # the noise is only its own mean
+    # The training data's noise counts twice, since a few documents can lie further off than they do on average.
+    chance = 2 * parameters[NOISE][0] + ERRORS * common.std() / len(common) ** 0.5
     return float((common.mean() - chance) / (mean @ mean))

@@ -50,7 +50,6 @@ class Labeller:
             raise InputError(f"{results}: no {FILE} here. {remedy}.")
         self.about, parameters = load_model(file)
         self.encoder, self.threads, self.seen = encoder, threads, list[novelty.Seen]()
-        self.marked_any = False
         self.main = self.alone = Used(self.about.model, parameters, self.about.score)
         if alone := self.about.alone:
             own = {name.removeprefix(ALONE): values for name, values in parameters.items() if name.startswith(ALONE)}
@@ -112,9 +111,7 @@ class Labeller:
             return np.full(documents[-1] + 1, np.nan)
         self.seen.append(novelty.by_document(self.main.parameters, texts, documents))
         shares = novelty.share_unknown(self.seen[-1].counts)
-        stand_out = novelty.stand_out(self.main.parameters, shares)
-        self.marked_any |= bool(stand_out.any())
-        return np.where(stand_out, shares.round(3), np.nan)
+        return np.where(novelty.stand_out(self.main.parameters, shares), shares.round(3), np.nan)
 
     def how_unlike(self) -> str:
         """Empty if the texts so far resemble the training data."""
@@ -130,7 +127,9 @@ class Labeller:
                 score = used.score and Estimate(used.score.value, used.score.low, used.score.high).in_words()
                 yield f"{said} Its weighted F1 in the audit was {score}." if score and not unlike else said
         if unlike:
-            marked = "The column `unlike` marks those with the most unknown words. " * self.marked_any
+            shares = novelty.share_unknown(np.concatenate([part.counts for part in self.seen]))
+            has_marks = bool(novelty.stand_out(self.main.parameters, shares).any())
+            marked = "The column `unlike` marks those with the most unknown words. " * has_marks
             yield (
                 f"The audit's score is withheld, as these texts are unlike the training data: {unlike}. "
                 f"{marked}Check a sample with --sample, or label some and audit again."

@@ -60,7 +60,9 @@ def _cells(column: pd.Series) -> list[str]:
 
 
 def _cell(value: object) -> str:
-    return value and _quoted(guard(value)) if isinstance(value, str) else _quoted(str(value))
+    if not isinstance(value, str):
+        return _quoted(str(value))
+    return _quoted(guard(value)) if value else ""
 
 
 def _quoted(text: str) -> str:
